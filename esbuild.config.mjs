@@ -1,0 +1,44 @@
+// node esbuild.config.mjs [--watch] [--only plugin|bin] [--out DIR]
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { build, context } from "esbuild";
+
+const { values } = parseArgs({
+  options: { watch: { type: "boolean" }, only: { type: "string" }, out: { type: "string", default: "." } },
+});
+
+const shared = {
+  absWorkingDir: import.meta.dirname,
+  bundle: true,
+  format: "cjs",
+  minify: !values.watch,
+  sourcemap: values.watch ? "inline" : false,
+  logLevel: values.watch ? "info" : "warning",
+};
+
+const targets = {
+  // Node's built-ins are not external, so a leak fails the build instead of failing on a phone.
+  plugin: {
+    entryPoints: ["src/main.ts"],
+    outfile: join(values.out, "main.js"),
+    platform: "browser",
+    target: "es2022",
+    external: ["obsidian"],
+    inject: ["src/obsidian/buffer.ts"],
+  },
+  bin: {
+    entryPoints: ["src/cli/main.ts"],
+    outfile: join(values.out, "dist/insightmesh.js"),
+    platform: "node",
+    target: "node20",
+    banner: { js: "#!/usr/bin/env node" },
+  },
+};
+
+await Promise.all(
+  Object.entries(targets)
+    .filter(([name]) => !values.only || values.only === name)
+    .map(async ([, target]) =>
+      values.watch ? (await context({ ...shared, ...target })).watch() : build({ ...shared, ...target }),
+    ),
+);

@@ -1,0 +1,129 @@
+// Calls are synchronous: for thousands of small files that is several times faster than the thread pool.
+import * as fs from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import type { NoteFile, Store } from "../store";
+
+/** Runs a job and gives its outcome, thrown errors included, as a promise. */
+const attempt = <T>(job: () => T): Promise<T> => new Promise((resolve) => resolve(job()));
+
+const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+
+function unlessMissing<T>(job: () => T): T | null {
+  try {
+    return job();
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return null;
+    throw error;
+  }
+}
+
+/** The store over a plain folder. An absolute path, as `--logs` may give, is taken as it is. */
+export class FolderStore implements Store {
+  constructor(private readonly root: string) {}
+
+  notes(): Promise<NoteFile[]> {
+    const notes: NoteFile[] = [];
+    const walk = (prefix: string): void => {
+      for (const entry of fs.readdirSync(join(this.root, prefix), { withFileTypes: true })) {
+        if (entry.name.startsWith(".")) continue;
+        const path = prefix + entry.name;
+        if (entry.isDirectory()) walk(`${path}/`);
+        else if (entry.name.endsWith(".md")) {
+          const stats = fs.statSync(`${this.root}/${path}`, { throwIfNoEntry: false });
+          if (stats?.isFile()) notes.push({ path, mtime: stats.mtimeMs, size: stats.size });
+        }
+      }
+    };
+    return attempt(() => (walk(""), notes));
+  }
+
+  read(path: string): Promise<string | null> {
+    return attempt(() => unlessMissing(() => fs.readFileSync(this.locate(path), "utf8")));
+  }
+
+  readBytes(path: string): Promise<Uint8Array | null> {
+    return attempt(() => unlessMissing(() => fs.readFileSync(this.locate(path))));
+  }
+
+  stat(path: string): ReturnType<Store["stat"]> {
+    return attempt(() => {
+      const stats = unlessMissing(() => fs.statSync(this.locate(path), { throwIfNoEntry: false }));
+      return stats ? { mtime: stats.mtimeMs, size: stats.size, isFolder: stats.isDirectory() } : null;
+    });
+  }
+
+  list(folder: string): ReturnType<Store["list"]> {
+    return attempt(() => {
+      const entries = unlessMissing(() => fs.readdirSync(this.locate(folder), { withFileTypes: true })) ?? [];
+      const names = (isFolder: boolean): string[] =>
+        entries.filter((entry) => entry.isDirectory() === isFolder).map((entry) => entry.name);
+      return { files: names(false), folders: names(true) };
+    });
+  }
+
+  create(path: string, text: string): Promise<boolean> {
+    return attempt(() => {
+      const file = this.withParent(path);
+      try {
+        fs.writeFileSync(file, text, { flag: "wx" });
+        return true;
+      } catch (error) {
+        if (codeOf(error) === "EEXIST") return false;
+        throw error;
+      }
+    });
+  }
+
+  update(path: string, change: (text: string) => string): Promise<void> {
+    return attempt(() => {
+      const file = fs.realpathSync(this.locate(path));
+      const before = fs.readFileSync(file, "utf8");
+      const after = change(before);
+      if (after === before) return;
+      // Written beside the note and then renamed, so that a full disk cannot leave half a note.
+      const spare = join(dirname(file), ".insightmesh.tmp");
+      try {
+        fs.writeFileSync(spare, after, { mode: fs.statSync(file).mode });
+        fs.renameSync(spare, file);
+      } finally {
+        fs.rmSync(spare, { force: true });
+      }
+    });
+  }
+
+  /** Uses the vault's own `.trash` folder, as Obsidian can. */
+  trash(path: string): Promise<void> {
+    return attempt(() => {
+      const extension = extname(path);
+      const stem = this.withParent(`.trash/${basename(path, extension)}`);
+      let target = stem + extension;
+      for (let copy = 2; fs.existsSync(target); copy++) target = `${stem} ${copy}${extension}`;
+      fs.renameSync(this.locate(path), target);
+    });
+  }
+
+  write(path: string, data: string | Uint8Array): Promise<void> {
+    return attempt(() => {
+      const written = unlessMissing(() => (fs.writeFileSync(this.locate(path), data), true));
+      if (!written) fs.writeFileSync(this.withParent(path), data);
+    });
+  }
+
+  remove(path: string): Promise<void> {
+    return attempt(() => fs.rmSync(this.locate(path), { recursive: true, force: true }));
+  }
+
+  rename(from: string, to: string): Promise<void> {
+    return attempt(() => fs.renameSync(this.locate(from), this.withParent(to)));
+  }
+
+  private locate(path: string): string {
+    return resolve(this.root, path);
+  }
+
+  private withParent(path: string): string {
+    const file = this.locate(path);
+    fs.mkdirSync(dirname(file), { recursive: true });
+    return file;
+  }
+}

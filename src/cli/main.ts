@@ -1,0 +1,18 @@
+// Commands only declare their flags here and load their code when they run, which keeps start-up short.
+import { Command } from "commander";
+import { description, version } from "../../manifest.json";
+import { messageOf, UserError } from "../errors";
+import { printNotice } from "./output";
+
+const program = new Command("insightmesh").description(description).version(version);
+
+// A reader that stops early, as `head` does, is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+program.parseAsync().catch((error: unknown) => {
+  printNotice(`error: ${messageOf(error)}`);
+  process.exitCode = error instanceof UserError ? error.exitCode : 1;
+});

@@ -1,0 +1,14 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+
+export const SHORT_ID_LENGTH = 7;
+
+export function sha256Hex(text: string): string {
+  return bytesToHex(sha256(utf8ToBytes(text)));
+}
+
+/** Seven lower-case letters and digits that stand for the parts. Stored in vaults, so the recipe is fixed. */
+export function shortId(...parts: (string | number | null)[]): string {
+  const leading = parseInt(sha256Hex(JSON.stringify(parts)).slice(0, 12), 16);
+  return leading.toString(36).padStart(SHORT_ID_LENGTH, "0").slice(-SHORT_ID_LENGTH);
+}

@@ -1,0 +1,6 @@
+import fc from "fast-check";
+
+// The SDK reads credentials and headers from the environment. No test may see the real ones.
+for (const name of Object.keys(process.env)) if (name.startsWith("ANTHROPIC_")) delete process.env[name];
+
+fc.configureGlobal({ seed: Number(process.env.SEED ?? 20270102) });
