@@ -65,8 +65,10 @@ export interface ViewBlock {
   id: string;
   /** The heading above it, or "" in the lead. */
   section: string;
-  /** Without citations. Null for a block that the user wrote or edited, which is not sent anywhere. */
-  markdown: string | null;
+  /** Without citations or wikilinks. */
+  markdown: string;
+  /** False once the user has edited it: it can then be disputed, but not confirmed or revised. */
+  owned: boolean;
   /** The conversations that it cites. */
   conversationIds: string[];
   /** The day of its newest source, as YYYY-MM-DD. */
@@ -75,7 +77,7 @@ export interface ViewBlock {
 
 export interface DraftRequest {
   subject: Subject;
-  /** The page as it is. Empty for a new one. */
+  /** The page as it is, without what the user added to it. Empty for a new one. */
   blocks: ViewBlock[];
   /** From one or more conversations, oldest first. */
   passages: Passage[];
