@@ -1,0 +1,3 @@
+export function maskSecrets(text: string): string {
+  return text.replace(/\bsk-[\w-]{20,}/g, "REDACTED");
+}
