@@ -2,9 +2,14 @@
 import { Command } from "commander";
 import { description, version } from "../../manifest.json";
 import { messageOf, UserError } from "../errors";
+import { listCommand } from "./commands/list";
+import { showCommand } from "./commands/show";
 import { printNotice } from "./output";
 
 const program = new Command("insightmesh").description(description).version(version);
+
+program.addCommand(listCommand);
+program.addCommand(showCommand);
 
 // A reader that stops early, as `head` does, is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

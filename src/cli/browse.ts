@@ -1,0 +1,61 @@
+import truncate from "cli-truncate";
+import stringWidth from "string-width";
+import { UserError } from "../errors";
+import { isFlat } from "../exports/conversation";
+import { listConversations, select, type Listed } from "../exports/listing";
+import { conversationMarkdown } from "../exports/markdown";
+import { readConversations } from "../exports/read";
+import { matcher } from "../exports/search";
+import { openInput, printWarning } from "./input";
+import { printNotice, printResult } from "./output";
+
+const TITLE_COLUMNS = 50;
+
+export async function list(input: string, options: { search?: string; json?: boolean }): Promise<void> {
+  const matches = matcher(options.search ?? "");
+  const found = new Set<Listed>();
+  const listing = await listConversations(await openInput(input), {
+    onWarning: printWarning,
+    onRow(row, { title, exchanges }) {
+      if (!options.search || matches(title, exchanges)) found.add(row);
+    },
+  });
+  const rows = listing.filter((row) => found.has(row));
+  if (rows.length === 0)
+    printNotice(listing.length > 0 ? "No conversation matches." : "The export has no conversations.");
+  const data = rows.map(({ index, id, title, created, messages, exchanges }) => {
+    return { index, id: isFlat(id) ? null : id, title, created, messages, exchanges };
+  });
+  printResult(options, data, () => (rows.length > 0 ? table(rows) : ""));
+}
+
+export async function show(input: string, options: { conversation?: string; json?: boolean }): Promise<void> {
+  const files = await openInput(input);
+  const rows = await listConversations(files, { onWarning: printWarning });
+  const only = options.conversation === undefined ? rows : select(rows, [options.conversation]);
+  if (only.length === 0) throw new UserError("The export has no conversations.");
+  if (options.conversation === undefined && !only.every(({ id }) => isFlat(id))) {
+    throw new UserError('Choose a conversation with --conversation, by an id or index from "insightmesh list".');
+  }
+  for await (const conversation of readConversations(files, { only })) {
+    printResult(options, conversation, () => conversationMarkdown(conversation));
+  }
+}
+
+function table(rows: Listed[]): string {
+  const cells = rows.map(({ index, id, title, created, messages }) => ({
+    index: String(index),
+    title: truncate(title, TITLE_COLUMNS),
+    created: created?.slice(0, 10) ?? "",
+    messages: String(messages),
+    id: isFlat(id) ? "" : id,
+  }));
+  const lines = [{ index: "Index", title: "Title", created: "Created", messages: "Msgs", id: "Id" }, ...cells];
+  const width = lines.reduce((most, { title }) => Math.max(most, stringWidth(title)), 0);
+  return lines
+    .map(({ index, title, created, messages, id }) => {
+      const padded = title + " ".repeat(width - stringWidth(title));
+      return [index.padStart(5), padded, created.padEnd(10), messages.padStart(4), id].join("  ").trimEnd();
+    })
+    .join("\n");
+}

@@ -1,0 +1,11 @@
+import { Command } from "commander";
+
+export const showCommand = new Command("show")
+  .description("print one conversation as Markdown, as the pipeline reads it")
+  .argument("<input>", "the export's zip, its extracted folder, a conversations.json or a flat transcript")
+  .option("--conversation <id>", "an id or an index from list; a flat transcript takes none")
+  .option("--json", "print JSON")
+  .action(async (input: string, options: { conversation?: string; json?: boolean }) => {
+    const { show } = await import("../browse");
+    await show(input, options);
+  });

@@ -1,0 +1,142 @@
+import * as z from "zod";
+import { parseJson } from "../../text/json";
+import { visibleBranch } from "./branch";
+import { resolveMarkers } from "./chatgpt-citations";
+import { captioned, fenced, paragraphs, placeholder } from "./markup";
+import { isoTime, optional, optionalText, timeSchema, type Message, type OnUnknown, type Provider } from "./provider";
+
+const partSchema = z.union([z.string(), z.null(), z.object({ content_type: optionalText, text: optionalText })]);
+
+const messageSchema = z.object({
+  id: optionalText,
+  author: z.object({ role: z.string() }),
+  recipient: optionalText,
+  create_time: timeSchema,
+  content: z
+    .object({
+      content_type: optionalText,
+      parts: z.array(partSchema).nullish(),
+      text: optionalText,
+      language: optionalText,
+    })
+    .nullish(),
+  metadata: optional(
+    z.object({
+      is_visually_hidden_from_conversation: optional(z.boolean()),
+      is_user_system_message: optional(z.boolean()),
+      model_slug: optionalText,
+      attachments: optional(z.array(z.object({ name: optionalText, mime_type: optionalText }))),
+      content_references: z.unknown().optional(),
+      citations: z.unknown().optional(),
+    }),
+  ),
+});
+type RawMessage = z.infer<typeof messageSchema>;
+
+const conversationSchema = z.object({
+  id: optionalText,
+  conversation_id: optionalText,
+  title: optionalText,
+  create_time: timeSchema,
+  update_time: timeSchema,
+  current_node: optionalText,
+  default_model_slug: optionalText,
+  gizmo_id: optionalText,
+  mapping: z.record(z.string(), z.object({ parent: optionalText, message: z.unknown().optional() }).nullable()),
+});
+
+const stampSchema = z.object({ create_time: timeSchema });
+
+const canvasSchema = z.union([
+  z.object({ name: optionalText, type: optionalText, content: z.string() }),
+  z.object({ updates: z.array(z.object({ replacement: z.string() })) }),
+]);
+
+const CANVAS_CALLS = ["canmore.create_textdoc", "canmore.update_textdoc"];
+const IMAGE = "image_asset_pointer";
+
+/** Tool results, fetched pages, reasoning, instructions, memory and media pointers. */
+const PLUMBING = new Set([
+  ...["execution_output", "system_error", "tether_quote", "tether_browsing_display", "sonic_webpage"],
+  ...["thoughts", "reasoning_recap", "user_editable_context", "model_editable_context"],
+  ...["audio_asset_pointer", "real_time_user_audio_video_asset_pointer"],
+]);
+
+export const chatgpt: Provider = {
+  marker: "mapping",
+  read(entry, onUnknown) {
+    const chat = conversationSchema.parse(entry);
+    const id = chat.id || chat.conversation_id;
+    if (!id) throw new Error("it has no id");
+    const branch = visibleBranch(
+      {
+        nodes: new Map(Object.entries(chat.mapping)),
+        parentOf: (node) => node?.parent,
+        timeOf: (node) => stampSchema.safeParse(node?.message).data?.create_time,
+      },
+      chat.current_node,
+    );
+    const messages: Message[] = [];
+    for (const node of branch) {
+      if (!node?.message) continue;
+      const message = messageSchema.parse(node.message);
+      const isUser = message.author.role === "user";
+      messages.push({
+        role: isUser ? "user" : "assistant",
+        text: visibleText(message, onUnknown),
+        id: message.id,
+        time: isUser ? isoTime(message.create_time) : null,
+        model: message.metadata?.model_slug ?? chat.default_model_slug,
+      });
+    }
+    return {
+      id,
+      title: chat.title,
+      provider: "openai",
+      url: `https://chatgpt.com/c/${encodeURIComponent(id)}`,
+      project: chat.gizmo_id ?? null,
+      created: isoTime(chat.create_time),
+      updated: isoTime(chat.update_time),
+      messages,
+    };
+  },
+};
+
+function visibleText({ author, recipient, content, metadata }: RawMessage, onUnknown: OnUnknown): string {
+  if (metadata?.is_visually_hidden_from_conversation || metadata?.is_user_system_message) return "";
+  const parts = content?.parts ?? [content?.text ?? ""];
+  const images = parts.filter((part) => typeof part === "object" && part?.content_type === IMAGE);
+  if (author.role === "tool") return paragraphs(images.map(() => placeholder("Image")));
+  if (author.role !== "user" && author.role !== "assistant") return "";
+
+  const leaveOut = (type: string): string => {
+    if (!PLUMBING.has(type)) onUnknown(type);
+    return "";
+  };
+  const partText = (part: z.infer<typeof partSchema>): string => {
+    if (part === null || typeof part === "string") return part ?? "";
+    if (part.content_type === IMAGE) return placeholder("Image");
+    return part.content_type === "audio_transcription" ? (part.text ?? "") : leaveOut(part.content_type ?? "untyped");
+  };
+
+  if (recipient && recipient !== "all") {
+    if (!CANVAS_CALLS.includes(recipient)) return "";
+    return resolveMarkers(canvasText(parts.map(partText).join("")), metadata);
+  }
+  const type = content?.content_type ?? "text";
+  if (type === "code") return content?.text ? fenced(content.text, content.language ?? "") : "";
+  if (type !== "text" && type !== "multimodal_text") return leaveOut(type);
+  // An uploaded image is both a part and an attachment.
+  const files = metadata?.attachments?.filter((file) => images.length === 0 || !file.mime_type?.startsWith("image/"));
+  const text = resolveMarkers(paragraphs(parts.map(partText)), metadata);
+  return paragraphs([text, ...(files ?? []).map((file) => placeholder("File", file.name))]);
+}
+
+function canvasText(json: string): string {
+  const call = parseJson(canvasSchema, json);
+  // A call that was stopped half-way is no JSON, but still holds what was written.
+  if (!call) return json;
+  if ("updates" in call)
+    return paragraphs(call.updates.map((edit) => captioned("Canvas edit", null, edit.replacement)));
+  return captioned("Canvas", call.name, call.content, /^code\/(.*)/.exec(call.type ?? "")?.[1]);
+}

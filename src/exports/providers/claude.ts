@@ -1,0 +1,130 @@
+import * as z from "zod";
+import { visibleBranch } from "./branch";
+import { captioned, linkList, paragraphs, placeholder, webLink } from "./markup";
+import { isoTime, optional, optionalText, timeSchema, type OnUnknown, type Provider } from "./provider";
+
+const blockSchema = z.object({
+  type: optionalText,
+  text: optionalText,
+  name: optionalText,
+  input: z.unknown().optional(),
+  citations: optional(z.array(z.object({ url: optionalText, details: optional(z.object({ url: optionalText })) }))),
+});
+
+const artifactSchema = z.object({
+  title: optionalText,
+  path: optionalText,
+  language: optionalText,
+  content: optionalText,
+  file_text: optionalText,
+  new_str: optionalText,
+});
+
+const messageSchema = z.object({
+  uuid: optionalText,
+  parent_message_uuid: optionalText,
+  sender: z.string(),
+  created_at: timeSchema,
+  text: optionalText,
+  content: z.array(blockSchema).nullish(),
+  attachments: z.array(z.object({ file_name: optionalText, extracted_content: optionalText })).nullish(),
+  files: optional(z.array(z.object({ file_name: optionalText }))),
+});
+type RawMessage = z.infer<typeof messageSchema>;
+
+const conversationSchema = z.object({
+  uuid: z.string().min(1),
+  name: optionalText,
+  model: optionalText,
+  created_at: timeSchema,
+  updated_at: timeSchema,
+  current_leaf_message_uuid: optionalText,
+  chat_messages: z.array(messageSchema),
+});
+
+const ARTIFACT_TOOLS = ["artifacts", "create_file", "str_replace"];
+const PLUMBING = ["thinking", "redacted_thinking", "tool_result", "injected_prompt_block", "token_budget"];
+
+/** What the flattened text has where a tool was called, and the tags of 2024 with the thinking inside them. */
+const INLINE_PLUMBING =
+  /(?:```\n)?This block is not supported on your current device yet\.(?:\n```)?|<antThinking>[^]*?(?:<\/antThinking>|$)|<\/?antArtifact\b(?:"[^"\n]{0,500}"|[^<>"])*>/g;
+
+export const claude: Provider = {
+  marker: "chat_messages",
+  read(entry, onUnknown) {
+    const chat = conversationSchema.parse(entry);
+    const shown = shownMessages(chat.chat_messages, chat.current_leaf_message_uuid);
+    return {
+      id: chat.uuid,
+      title: chat.name,
+      provider: "anthropic",
+      url: `https://claude.ai/chat/${encodeURIComponent(chat.uuid)}`,
+      project: null,
+      created: isoTime(chat.created_at),
+      updated: isoTime(chat.updated_at),
+      messages: shown
+        .filter(({ sender }) => sender === "human" || sender === "assistant")
+        .map((message) => ({
+          role: message.sender === "human" ? "user" : "assistant",
+          text: visibleText(message, onUnknown),
+          id: message.uuid,
+          time: message.sender === "human" ? isoTime(message.created_at) : null,
+          model: chat.model,
+        })),
+    };
+  },
+};
+
+function shownMessages(messages: RawMessage[], leaf: string | null | undefined): RawMessage[] {
+  const keyOf = (position: number): string => messages[position]?.uuid ?? `#${position}`;
+  // A message from before there were parent links follows the one before it.
+  const nodes = new Map(
+    messages.map((message, position) => [
+      keyOf(position),
+      {
+        message,
+        parent: message.parent_message_uuid === undefined ? keyOf(position - 1) : message.parent_message_uuid,
+      },
+    ]),
+  );
+  if (!messages.some((message) => nodes.has(message.parent_message_uuid ?? ""))) return messages;
+  const branch = visibleBranch(
+    { nodes, parentOf: (node) => node.parent, timeOf: (node) => node.message.created_at },
+    leaf,
+  );
+  return branch.map((node) => node.message);
+}
+
+function visibleText({ sender, text, content, attachments, files }: RawMessage, onUnknown: OnUnknown): string {
+  const blocks = content?.length ? content : [{ type: "text", text }];
+  const attached = new Set(attachments?.map((attachment) => attachment.file_name));
+  return paragraphs([
+    ...blocks.map((block) => blockText(block, sender, onUnknown)),
+    ...(attachments ?? []).map(({ file_name, extracted_content }) =>
+      extracted_content ? captioned("Attachment", file_name, extracted_content) : placeholder("File", file_name),
+    ),
+    ...(files ?? []).filter((file) => !attached.has(file.file_name)).map((file) => placeholder("File", file.file_name)),
+  ]);
+}
+
+function blockText(block: z.infer<typeof blockSchema>, sender: string, onUnknown: OnUnknown): string {
+  const type = block.type ?? "untyped";
+  if (type === "text" || type === "voice_note") {
+    const text = block.text ?? "";
+    const links = linkList((block.citations ?? []).map((citation) => webLink(citation.details?.url ?? citation.url)));
+    return paragraphs([sender === "human" ? text : text.replace(INLINE_PLUMBING, ""), links && `Sources: ${links}`]);
+  }
+  if (type === "tool_use") return ARTIFACT_TOOLS.includes(block.name ?? "") ? artifactText(block.input) : "";
+  if (type === "image") return placeholder("Image");
+  if (!PLUMBING.includes(type)) onUnknown(type);
+  return "";
+}
+
+function artifactText(input: unknown): string {
+  const { title, path, language, content, file_text, new_str } = artifactSchema.safeParse(input).data ?? {};
+  const whole = content || file_text;
+  const extension = /\.(?!md$|txt$)(\w+)$/.exec(path ?? "")?.[1];
+  const body = whole || new_str;
+  if (typeof body !== "string") return "";
+  return captioned(whole ? "Artifact" : "Artifact edit", title ?? path, body, language ?? extension);
+}

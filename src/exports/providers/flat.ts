@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { shortId } from "../../text/hash";
+import { FLAT_PREFIX } from "../conversation";
+import { pairUp } from "../exchanges";
+import { placeholder } from "./markup";
+import { optionalText, type Chat, type Message, type OnUnknown } from "./provider";
+
+const partSchema = z.object({ type: z.string(), text: optionalText });
+const messageSchema = z.object({
+  role: z.string(),
+  content: z.union([z.string(), z.array(partSchema)]).nullish(),
+  timestamp: optionalText,
+});
+
+const PLUMBING = ["thinking", "redacted_thinking", "tool_use", "tool_result"];
+
+/** A whole `[{role, content}]` file as one chat. Its text stays untrimmed, because saved hashes cover it. */
+export function readTranscript(entries: unknown, fileName: string, onUnknown: OnUnknown): Chat {
+  const partText = ({ type, text }: z.infer<typeof partSchema>): string[] => {
+    if (type.endsWith("text")) return [text ?? ""];
+    if (type.includes("image")) return [placeholder("Image")];
+    if (!PLUMBING.includes(type)) onUnknown(type);
+    return [];
+  };
+  const messages = z
+    .array(messageSchema)
+    .parse(entries)
+    .flatMap(({ role: spelled, content, timestamp }): Message[] => {
+      const role = spelled.trim().toLowerCase();
+      if (role !== "user" && role !== "assistant") return [];
+      const text = Array.isArray(content) ? content.flatMap(partText).join("\n\n") : (content ?? "");
+      return [{ role, text, time: timestamp }];
+    });
+  const stem = fileName.replace(/\.[^.]*$/, "");
+  const id = `${FLAT_PREFIX}-${shortId(stem, pairUp(messages)[0]?.user ?? "")}`;
+  return { id, provider: null, url: null, project: null, created: null, updated: null, messages };
+}
