@@ -1,0 +1,192 @@
+import type Anthropic from "@anthropic-ai/sdk";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
+import delay from "delay";
+import { breathe } from "../breathe";
+import { plural } from "../text/plural";
+import type { Budget } from "./budget";
+import { Rejected, type Connection } from "./connection";
+import { deferred, type Deferred } from "./deferred";
+import type { Prices } from "./prices";
+import type { BatchRecord, ReplyStore } from "./replies";
+import { isCut, toReply, type Params, type Reply } from "./reply";
+
+const MOST_REQUESTS = 100_000;
+/** The API takes 256 MB, but the body is one string that a phone has to hold. */
+const MOST_BYTES = 100_000_000;
+const QUIET_MS = 100;
+const FIRST_POLL_MS = 250;
+const LONGEST_POLL_MS = 30_000;
+/** How long a stopped run still waits to learn a new batch's id, or to have its cancel heard. */
+const GRACE_MS = 3000;
+
+type Results = Map<string, Reply>;
+
+interface Queued {
+  entry: BatchRecord["requests"][number];
+  params: Params;
+  results: Deferred<Results>;
+}
+
+/** Message Batches. A request whose result is undefined errored, expired or was cancelled, and cost nothing. */
+export class Batches {
+  private queue: Queued[] = [];
+  private preparing = 0;
+  private earlier?: Promise<Map<string, () => Promise<Results>>>;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly budget: Budget,
+    private readonly replies: ReplyStore,
+    private readonly prices?: Prices,
+  ) {}
+
+  /** Holds the next batch back during a job that may add to it. */
+  async holdOpen<T>(job: Promise<T>): Promise<T> {
+    this.preparing++;
+    return job.finally(() => this.preparing--);
+  }
+
+  /** The result of this request in a batch that an earlier run left behind. */
+  async collect(key: string): Promise<Reply | undefined> {
+    this.earlier ??= this.loadEarlier();
+    const results = await (await this.earlier).get(key)?.();
+    return results?.get(key);
+  }
+
+  async send(key: string, params: Params, conversationIds: string[]): Promise<Reply | undefined> {
+    const { model, max_tokens } = params;
+    const hold = await this.budget.reserve(params, { model, prices: this.prices, batch: true });
+    const entry = { key, model, conversationIds, hold, isSqueezed: hold.maxTokens < max_tokens };
+    const results = deferred<Results>();
+    if (this.queue.push({ entry, params: { ...params, max_tokens: hold.maxTokens }, results }) === 1) void this.flush();
+    try {
+      return (await results.promise).get(key);
+    } finally {
+      this.budget.release(hold);
+    }
+  }
+
+  private async loadEarlier(): Promise<Map<string, () => Promise<Results>>> {
+    const byKey = new Map<string, () => Promise<Results>>();
+    for (const record of await this.replies.batches()) {
+      let results: Promise<Results> | undefined;
+      const adopt = async (): Promise<Results> => {
+        const holds = record.requests.map(({ hold }) => this.budget.hold(hold));
+        return this.finish(record).finally(() => holds.forEach((hold) => this.budget.release(hold)));
+      };
+      for (const { key } of record.requests) byKey.set(key, () => (results ??= adopt()));
+    }
+    return byKey;
+  }
+
+  /** Sends what has gathered, once no more is coming. */
+  private async flush(): Promise<void> {
+    for (let seen = 0; seen < this.queue.length || this.preparing > 0;) {
+      seen = this.queue.length;
+      await delay(QUIET_MS);
+    }
+    for (const group of await withinLimits(this.queue.splice(0))) {
+      const results = this.submit(group).then((record) => this.finish(record));
+      for (const request of group) request.results.resolve(results);
+    }
+  }
+
+  private async submit(group: Queued[]): Promise<BatchRecord> {
+    const { connection } = this;
+    const requests = group.map(({ entry, params }) => ({ custom_id: entry.key, params }));
+    const create = (signal: AbortSignal): Promise<{ id: string }> =>
+      withGrace(signal, (late) => connection.sdk("batch").messages.batches.create({ requests }, { signal: late }));
+    const { id } = await connection.retrying(() => connection.stop.watch(create), "batch");
+    const record = { id, requests: group.map(({ entry }) => entry) };
+    await this.replies.putBatch(record);
+    return record;
+  }
+
+  /** The record outlives a stop of any kind, so the next run collects whatever was finished. */
+  private async finish(record: BatchRecord): Promise<Results> {
+    const results: Results = new Map();
+    try {
+      await this.untilEnded(record);
+      await this.request((api, signal) => this.download(api, signal, record, results));
+    } catch (error) {
+      if (this.connection.stop.isCancelled) await this.cancel(record.id);
+      const isForgotten = error instanceof Rejected && error.status === 404;
+      if (!isForgotten) throw error;
+    }
+    await this.replies.removeBatch(record.id);
+    for (const reply of results.values()) this.budget.charge(reply);
+    for (const { key, isSqueezed } of record.requests) if (!isUsable(results.get(key), isSqueezed)) results.delete(key);
+    return results;
+  }
+
+  private async untilEnded({ id, requests }: BatchRecord): Promise<void> {
+    this.connection.notice(
+      `Waiting for a batch of ${plural(requests.length, "request")}. Most end within an hour, and all within a day.`,
+    );
+    for (let waitMs = FIRST_POLL_MS; ; waitMs = Math.min(LONGEST_POLL_MS, waitMs * 1.5)) {
+      const batch = await this.request((api, signal) => api.retrieve(id, {}, { signal }));
+      if (batch.processing_status === "ended") return;
+      await this.connection.stop.wait(waitMs);
+    }
+  }
+
+  /** Stores every result, also those that this run has not asked for. */
+  private async download(
+    api: Anthropic.Messages.Batches,
+    signal: AbortSignal,
+    record: BatchRecord,
+    results: Results,
+  ): Promise<void> {
+    const entries = new Map(record.requests.map((entry) => [entry.key, entry]));
+    for await (const { custom_id: key, result } of await api.results(record.id, {}, { signal })) {
+      const entry = entries.get(key);
+      entries.delete(key);
+      if (!entry || result.type !== "succeeded") continue;
+      const reply = toReply(result.message, { model: entry.model, prices: this.prices, batch: true });
+      results.set(key, reply);
+      if (isUsable(reply, entry.isSqueezed))
+        await this.replies.put(key, { conversationIds: entry.conversationIds, reply });
+      await breathe();
+    }
+    if (entries.size > 0) throw new Error("some of the batch's results are missing");
+  }
+
+  private async cancel(id: string): Promise<void> {
+    try {
+      await this.connection.sdk("batch").messages.batches.cancel(id, {}, { timeout: GRACE_MS });
+    } catch {
+      this.connection.notice("The batch could not be cancelled. The next run collects its results.");
+    }
+  }
+
+  private request<T>(job: (api: Anthropic.Messages.Batches, signal: AbortSignal) => Promise<T>): Promise<T> {
+    const { connection } = this;
+    const attempt = (signal: AbortSignal): Promise<T> => job(connection.sdk("batch").messages.batches, signal);
+    return connection.retrying(() => connection.stop.watch(attempt), "batch");
+  }
+}
+
+const isUsable = (reply: Reply | undefined, isSqueezed: boolean): boolean => !!reply && !(isSqueezed && isCut(reply));
+
+async function withinLimits(requests: Queued[]): Promise<Queued[][]> {
+  const groups: Queued[][] = [];
+  let bytes = 0;
+  for (const request of requests) {
+    await breathe();
+    const size = utf8ToBytes(JSON.stringify(request.params)).length;
+    const group = groups.at(-1);
+    const fits = group && group.length < MOST_REQUESTS && bytes + size <= MOST_BYTES;
+    if (fits) group.push(request);
+    else groups.push([request]);
+    bytes = fits ? bytes + size : size;
+  }
+  return groups;
+}
+
+/** Runs a job that is aborted only a little after the signal. */
+async function withGrace<T>(signal: AbortSignal, job: (late: AbortSignal) => Promise<T>): Promise<T> {
+  const late = new AbortController();
+  const abort = (): void => late.abort();
+  signal.addEventListener("abort", () => void delay(GRACE_MS, { signal: late.signal }).then(abort, abort));
+  return job(late.signal).finally(abort);
+}

@@ -1,0 +1,11 @@
+export interface Deferred<T> {
+  promise: Promise<T>;
+  resolve: (value: T | Promise<T>) => void;
+}
+
+/** `Promise.withResolvers`, which Node 20 and older phones lack. */
+export function deferred<T = void>(): Deferred<T> {
+  let resolve!: Deferred<T>["resolve"];
+  const promise = new Promise<T>((settle) => (resolve = settle));
+  return { promise, resolve };
+}

@@ -1,0 +1,56 @@
+import { APIConnectionError, APIError } from "@anthropic-ai/sdk";
+import { messageOf } from "../errors";
+
+export interface Fault {
+  /**
+   * - `fatal`: every call would meet it.
+   * - `rejected`: this request will never be taken.
+   * - `cors`: the organisation refuses requests from a web page.
+   * - `network`, `limit`: passes with time, however long.
+   * - `server`: an overloaded or failing server, or a broken stream. It may be the request's own doing.
+   */
+  kind: "fatal" | "rejected" | "cors" | "network" | "limit" | "server";
+  /** What happened and, where the user can do something, what. */
+  message: string;
+  status?: number;
+  retryAfterMs?: number;
+}
+
+/** The SDK's own messages hold JSON and request ids, and a proxy's may be a whole web page. */
+function detailOf({ apiMessage, status }: APIError): string {
+  return apiMessage?.slice(0, 300) ?? `HTTP ${status}`;
+}
+
+/** What to do about an error that no other request would escape. */
+function remedyFor({ status, errorCode, type }: APIError, detail: string): string | null {
+  const about = (pattern: RegExp): boolean => status === 400 && pattern.test(detail);
+  if (status === 401) return "The API key was refused. Check the key in the settings, or ANTHROPIC_API_KEY.";
+  if (type === "billing_error" || status === 402 || about(/credit balance/i))
+    return "The Anthropic account has no credit. Add some in the Claude Console.";
+  if (errorCode?.endsWith("spend_limit_reached") || about(/(usage|spend) limit/i))
+    return "The Anthropic account has reached its spend limit. Raise it in the Claude Console, or wait for next month.";
+  if (about(/retention/i))
+    return "This model needs data retention, which the organisation lacks. Choose another model.";
+  if (status === 404 || about(/not support/i))
+    return "The API does not offer this model. Check the model ids, and the base URL if you changed it.";
+  if (status === 403 || (status === 400 && errorCode && !errorCode.startsWith("request_")))
+    return "This account may not make the request. Check the key's permissions in the Claude Console.";
+  return null;
+}
+
+export function faultOf(thrown: unknown): Fault {
+  if (thrown instanceof APIConnectionError) return { kind: "network", message: thrown.message };
+  if (!(thrown instanceof APIError)) return { kind: "server", message: `The reply broke off: ${messageOf(thrown)}` };
+  const error = thrown as APIError;
+  const { status, headers } = error;
+  const detail = detailOf(error);
+  if (status === 401 && detail.includes("CORS"))
+    return { kind: "cors", status, message: "This organisation refuses requests from apps. Use another one's key." };
+  const remedy = remedyFor(error, detail);
+  if (remedy) return { kind: "fatal", status, message: `${remedy} (${detail})` };
+  const retryAfterMs = Number(headers?.get("retry-after")) * 1000 || 0;
+  if (status === 429) return { kind: "limit", status, message: detail, retryAfterMs };
+  if (!status || status >= 500 || status === 408 || status === 409)
+    return { kind: "server", status, message: detail, retryAfterMs };
+  return { kind: "rejected", status, message: detail };
+}
