@@ -6,7 +6,8 @@ const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*(?:['’.][\p{Ll}\p{N}]+)*(?:(?:#|\
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
 /** A segmenter's time grows with the square of its input in some engines, so it gets short pieces. */
 const PIECE = /[^]{1,1500}(?:[.!?]\s+|[。！？\n]|$)|[^]{1,1500}/gu;
-const ABBREVIATION = /(?:^|[\s(])(?:\p{Lu}|\d{1,2}|Mrs?|Ms|Dr|St|vs|e\.g|i\.e|approx)\.\s*$/u;
+/** Where a segmenter cuts and a reader would not: a list's number, an abbreviation, a mark inside code or an address. */
+const NO_SENTENCE_END = /(?:^ *\d{1,2}|\b(?:Mrs?|Ms|Dr|St|vs|e\.g|i\.e|approx))\. *$|[!-~]$/;
 const MAX_CACHED_STEMS = 100_000;
 const LANGUAGE_SAMPLE = 400;
 
@@ -31,7 +32,7 @@ export function sentences(text: string): string[] {
   const found: string[] = [];
   let previous = "";
   for (const segment of segments(sentenceSegmenter, text)) {
-    found.push(ABBREVIATION.test(previous.slice(-10)) ? (found.pop() ?? "") + segment : segment);
+    found.push(NO_SENTENCE_END.test(previous.slice(-10)) ? (found.pop() ?? "") + segment : segment);
     previous = segment;
   }
   return found;

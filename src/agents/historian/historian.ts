@@ -1,54 +1,116 @@
+import { breathe } from "../../breathe";
+import { stem, words } from "../../text/words";
 import type { Answer, Engine, Subject, Topic } from "../engine";
+import type { Assignment, KnownPage } from "./assignment";
+import { groupTopics, type Group } from "./grouping";
+import { mergeSubjects, nameKey } from "./likeness";
+import { isPage, matchTopics, type Match } from "./matching";
+import { indexed, SubjectIndex } from "./subject-index";
 
-/** A page of the wiki under its present name. Those that the Python program made have no gist or keywords. */
-export type KnownPage = Subject & { id: string; size: number; conversationIds: string[] };
+export type { Assignment, KnownPage };
 
-export interface Assignment {
-  /** Null: create a page. */
-  pageId: string | null;
-  /** For a new page its subject; for an existing one, what the topics say of it. */
-  subject: Subject;
-  topics: Topic[];
-  /** An `assignment` is a place in the same answer. */
-  related: ({ pageId: string } | { assignment: number })[];
-  confidence: "high" | "medium" | "low";
-  /** One sentence for the page's owner. */
-  rationale: string;
-  signals: {
-    normalized_title_match: boolean;
-    tag_overlap_count: number;
-    tag_overlap_tags: string[];
-    content_keyword_overlap: number;
+const MAX_RELATED = 5;
+
+/** A title that no other page has: the subject's own, or that with the keywords which set it apart. */
+function distinctTitle(
+  { title, keywords }: Subject,
+  rival: Subject | undefined,
+  isTaken: (name: string) => boolean,
+): string {
+  if (!isTaken(title)) return title;
+  const named = new Set(words(title).map(stem));
+  const shared = new Set(rival?.keywords.map(nameKey));
+  const qualifiers = keywords
+    .filter((keyword) => !named.has(nameKey(keyword)))
+    .sort((a, b) => Number(shared.has(nameKey(a))) - Number(shared.has(nameKey(b))));
+  const pairs = qualifiers.flatMap((first, place) =>
+    qualifiers.slice(place + 1).map((second) => `${first}, ${second}`),
+  );
+  for (let attempt = 0, options = [...qualifiers, ...pairs]; ; attempt++) {
+    const candidate = `${title} (${options[attempt] ?? attempt - options.length + 2})`;
+    if (!isTaken(candidate)) return candidate;
+  }
+}
+
+function explain({ page, reason }: Group): Pick<Assignment, "confidence" | "rationale"> {
+  if (!reason) return { confidence: "high", rationale: "No page covers this subject yet." };
+  const name = `"${reason.other.title}"`;
+  const confidence = reason.doubtful ? "medium" : "high";
+  if (page) {
+    const sign = reason.sameName ? "has the same name and subject" : "covers the same subject under another name";
+    return { confidence, rationale: `The page ${name} ${sign}.` };
+  }
+  if (reason.verdict === "same")
+    return { confidence, rationale: `${name} is long enough, so this continues on a page of its own.` };
+  if (reason.verdict === "different")
+    return { confidence, rationale: `${name} looks similar but is about something else.` };
+  return reason.doubtful
+    ? { confidence: "low", rationale: `${name} is close but not clearly the same subject, so the two are linked.` }
+    : { confidence, rationale: `No page covers this subject yet; the nearest is ${name}.` };
+}
+
+function signalsOf({ topics: [topic], reason }: Group): Assignment["signals"] {
+  const tags = topic.tags.filter((tag) => reason?.other.tags.includes(tag));
+  const overlap = reason?.likeness ?? 0;
+  return {
+    normalized_title_match: reason?.sameName ?? false,
+    tag_overlap_count: tags.length,
+    tag_overlap_tags: tags,
+    content_keyword_overlap: overlap >= 0.5 ? "strong" : overlap >= 0.25 ? "partial" : overlap > 0 ? "weak" : "none",
   };
 }
 
+/** Decides which page each topic belongs on. */
 export class Historian {
-  private pages: KnownPage[] = [];
+  private readonly index = new SubjectIndex<KnownPage>();
 
-  sync(pages: KnownPage[]): Promise<void> {
-    this.pages = pages;
-    return Promise.resolve();
+  /** Takes all the pages. One that has not changed must be the same object as last time. */
+  async sync(pages: KnownPage[]): Promise<void> {
+    const present = new Set(pages);
+    for (const entry of this.index.entries.values()) {
+      if (present.delete(entry.subject)) continue;
+      this.index.remove(entry);
+      await breathe();
+    }
+    for (const page of present) {
+      if (!this.index.entries.has(page.id)) this.index.add(indexed(page.id, page));
+      await breathe();
+    }
   }
 
-  resolve(topics: Topic[], _engine: Engine): Promise<Answer<Assignment[]>> {
-    const value = [...new Set(topics.map(({ title }) => title))].map((title): Assignment => {
-      const group = topics.filter((topic) => topic.title === title);
-      const page = this.pages.find((known) => known.title === title);
-      return {
-        pageId: page?.id ?? null,
-        subject: { title, aliases: [], gist: group[0]?.gist ?? "", tags: [], keywords: [] },
-        topics: group,
-        related: [],
-        confidence: "high",
-        rationale: page ? "A page has this title." : "No page has this title.",
-        signals: {
-          normalized_title_match: !!page,
-          tag_overlap_count: 0,
-          tag_overlap_tags: [],
-          content_keyword_overlap: 0,
-        },
-      };
-    });
-    return Promise.resolve({ value, model: null, costUsd: 0 });
+  /** Each topic is in exactly one assignment, and each page has at most one. */
+  async resolve(topics: Topic[], engine: Engine): Promise<Answer<Assignment[]>> {
+    const answer = await matchTopics(topics, this.index, engine);
+    const { groups, homes } = await groupTopics(answer.value);
+    const places = new Map(groups.map((group, place) => [group, place]));
+    const newNames = new Set<string>();
+    const isTaken = (name: string): boolean => newNames.has(nameKey(name)) || this.index.hasName(name);
+
+    const linkTo = ({ other }: Match): Assignment["related"][number] => {
+      const home = homes.get(other);
+      const page = isPage(other) ? other : home?.page;
+      return page ? { pageId: page.id } : { assignment: (home && places.get(home)) ?? 0 };
+    };
+
+    const value: Assignment[] = [];
+    for (const group of groups) {
+      const [first, ...others] = group.topics;
+      const subject = mergeSubjects(first, others);
+      if (!group.page) {
+        subject.title = distinctTitle(subject, group.reason?.other, isTaken);
+        subject.aliases = subject.aliases.filter((alias) => !isTaken(alias));
+        newNames.add(nameKey(subject.title));
+      }
+      const links = group.topics
+        .flatMap((topic) => answer.value.get(topic) ?? [])
+        .filter(({ other, verdict }) => verdict !== "different" && homes.get(other) !== group)
+        .sort((a, b) => Number(b.verdict === "same") - Number(a.verdict === "same") || b.likeness - a.likeness)
+        .map(linkTo);
+      const related = [...new Map(links.map((link) => [JSON.stringify(link), link])).values()].slice(0, MAX_RELATED);
+      const pageId = group.page?.id ?? null;
+      value.push({ pageId, subject, topics: group.topics, related, ...explain(group), signals: signalsOf(group) });
+      await breathe();
+    }
+    return { ...answer, value };
   }
 }

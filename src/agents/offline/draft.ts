@@ -1,13 +1,88 @@
-import type { DraftRequest, Operation } from "../engine";
+import { breathe } from "../../breathe";
+import { words } from "../../text/words";
+import { FULL_PAGE_CHARS, type DraftRequest, type Operation } from "../engine";
+import { CONCEDES, CORRECTS, LEANS_BACK } from "./cues";
+import { bestBlocks, remarksIn, standingAlone, unitsOf } from "./excerpts";
+import { askedHeading, phraseHeading } from "./headings";
+import { read, type Block, type Reading } from "./reading";
+import { Sheet } from "./sheet";
 
-export function draftPage({ passages }: DraftRequest): Operation[] {
-  return passages
-    .filter(({ assistant }) => assistant)
-    .map(({ assistant, anchor }, n) => ({
-      op: "add",
-      id: `new${n}`,
-      section: "",
-      markdown: assistant,
-      anchors: [anchor],
-    }));
+/** The most that one answer adds to a page, unless its best block alone is larger. */
+const MAX_ANSWER_CHARS = 6000;
+/** An answer this short is no section of its own unless its question names one. */
+const MIN_SECTION_CHARS = 160;
+/** A first answer of no more blocks than this is the lead as it stands. */
+const MAX_LEAD_BLOCKS = 3;
+
+/** Where the draft stands in one conversation. */
+interface Thread {
+  /** Null before its first answer. */
+  section: string | null;
+  /** Exchanges that only narrowed the question down. They are cited with the answer that they led to. */
+  leadingUp: string[];
+}
+
+function isCorrection({ opening, passage }: Reading): boolean {
+  const standsFirm = /^\W*(?:no|actually)\b/i.test(passage.assistant);
+  return CONCEDES.test(passage.assistant) || (CORRECTS.test(opening) && !standsFirm);
+}
+
+function sectionFor(reading: Reading, title: string, current: string | null): string {
+  const continues = current && (reading.prose.length < MIN_SECTION_CHARS || isCorrection(reading));
+  return askedHeading(reading) ?? (continues ? current : phraseHeading(reading, title) || (current ?? ""));
+}
+
+/** The blocks that an exchange gives, each under the heading that it has on the page. */
+function layOut(reading: Reading, blocks: Block[], section: string, opensPage: boolean): Block[] {
+  const leadLength = !opensPage
+    ? 0
+    : blocks.length <= MAX_LEAD_BLOCKS
+      ? blocks.length
+      : (unitsOf(blocks)[0]?.length ?? 0);
+  return blocks.map((block, place) => {
+    const inLead = place < leadLength && block.heading === blocks[0]?.heading;
+    // "Summary" or "Pros" would gather the summaries of all answers in one place.
+    const isVague = !opensPage && section !== "" && !words(block.heading).some(reading.isTopical);
+    const own = block.heading && isVague ? `${section.replace(/\?$/, "")}: ${block.heading}` : block.heading;
+    const heading = inLead ? "" : own || section;
+    const needsQuestion = place === 0 && block.type === "Paragraph" && !heading.endsWith("?");
+    return { ...block, heading, markdown: needsQuestion ? standingAlone(block.markdown, reading) : block.markdown };
+  });
+}
+
+function write(sheet: Sheet, reading: Reading, thread: Thread, title: string, allowance: number): void {
+  const { passage, opening } = reading;
+  const best = bestBlocks(reading, allowance);
+  const overturned = best[0] && isCorrection(reading) ? sheet.correct(opening, best[0].markdown, passage) : [];
+  const anchors = [...new Set([...overturned, ...thread.leadingUp, passage.anchor])];
+  const blocks = layOut(reading, best, sectionFor(reading, title, thread.section), sheet.isEmpty);
+
+  // A page opens with what was learned, unless that cannot be read without the person's situation.
+  const [first] = blocks;
+  const leading = sheet.isEmpty && first?.markdown.endsWith(".") && !LEANS_BACK.test(first.markdown) ? 1 : 0;
+  const stateFrom = (start: number, end?: number): void =>
+    blocks
+      .slice(start, end)
+      .forEach((block, offset) => sheet.state(block, blocks[start + offset + 1], passage, anchors));
+  stateFrom(0, leading);
+  for (const { looksBack, markdown } of remarksIn(reading)) {
+    sheet.note(markdown, (looksBack ? thread.section : null) ?? first?.heading ?? thread.section ?? "", passage);
+  }
+  stateFrom(leading);
+
+  thread.section = blocks.at(-1)?.heading ?? thread.section;
+  thread.leadingUp = first ? [] : anchors;
+}
+
+export async function draftPage({ subject, blocks, passages }: DraftRequest): Promise<Operation[]> {
+  const sheet = new Sheet(blocks);
+  const threads = new Map<string, Thread>();
+  const allowance = Math.min(MAX_ANSWER_CHARS, FULL_PAGE_CHARS / passages.length);
+  for (const passage of passages) {
+    await breathe();
+    const thread = threads.get(passage.conversationId) ?? { section: null, leadingUp: [] };
+    threads.set(passage.conversationId, thread);
+    write(sheet, read(passage), thread, subject.title, allowance);
+  }
+  return sheet.operations;
 }

@@ -1,15 +1,45 @@
-import type { Answer, Engine } from "../engine";
+import pLimit from "p-limit";
+import { breathe } from "../../breathe";
+import type { Answer, Engine, Subject, Verdict } from "../engine";
+import { compare, profileOf } from "../historian/likeness";
 import { draftPage } from "./draft";
 import { extractDeltas } from "./extract";
 import { planTopics } from "./plan";
 
-const free = <T>(value: T): Answer<T> => ({ value, model: null, costUsd: 0 });
+/** Subjects this alike share a page. */
+const SAME = 0.25;
+
+function verdictOn(a: Subject, b: Subject): Verdict {
+  const { sameName, likeness, context } = compare(profileOf(a), profileOf(b));
+  if (!sameName) return likeness >= SAME && context > 0 ? "same" : "related";
+  // A page without keywords has only its name to go by, and one word can name many things.
+  const isBare = a.keywords.length === 0 || b.keywords.length === 0;
+  return context > 0.05 || (isBare && /\s/.test(a.title) && /\s/.test(b.title)) ? "same" : "different";
+}
+
+async function judgePairs(pairs: [Subject, Subject][]): Promise<Verdict[]> {
+  const verdicts: Verdict[] = [];
+  for (const [a, b] of pairs) {
+    verdicts.push(verdictOn(a, b));
+    await breathe();
+  }
+  return verdicts;
+}
+
+/** Jobs take turns: hundreds that were started at once would each run a stretch before the interface had its own. */
+const oneAtATime = pLimit(1);
+
+const inTurn = <T>(job: () => T | Promise<T>): Promise<Answer<T>> =>
+  oneAtATime(async () => {
+    await breathe();
+    return { value: await job(), model: null, costUsd: 0 };
+  });
 
 /** The engine without a model: deterministic, and it sends nothing. */
 export const offlineEngine: Engine = {
   name: "offline",
-  plan: (request) => Promise.resolve(free(planTopics(request))),
-  extract: (request) => Promise.resolve(free(extractDeltas(request))),
-  judge: ({ pairs }) => Promise.resolve(free(pairs.map(() => "related" as const))),
-  draft: (request) => Promise.resolve(free(draftPage(request))),
+  plan: (request) => inTurn(() => planTopics(request)),
+  extract: (request) => inTurn(() => extractDeltas(request)),
+  judge: ({ pairs }) => inTurn(() => judgePairs(pairs)),
+  draft: (request) => inTurn(() => draftPage(request)),
 };

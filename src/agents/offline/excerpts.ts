@@ -1,0 +1,88 @@
+import { sentences, terms, words } from "../../text/words";
+import { CAVEAT, REMARKS } from "./cues";
+import { plainText, withoutPreamble, type Block, type Reading } from "./reading";
+
+/** Code, a table or a list is kept whole up to this size. A larger one is left to the source note. */
+const MAX_WHOLE_CHARS = 12_000;
+const MAX_REMARK_CHARS = 240;
+
+const sizeOf = (blocks: Block[]): number => blocks.reduce((sum, { markdown }) => sum + markdown.length, 0);
+
+/** Blocks that stand or fall together: code, a table or a list, and the line that introduces it. */
+export function unitsOf(blocks: Block[]): Block[][] {
+  const units: Block[][] = [];
+  for (const block of blocks) {
+    const unit = units.at(-1) ?? [];
+    const before = unit.at(-1);
+    const isIntroduced =
+      before?.type === "Paragraph" && (block.type !== "Paragraph" || /[^.!?。؟)*"”]$/.test(before.markdown));
+    if (isIntroduced) unit.push(block);
+    else units.push([block]);
+  }
+  // A last line that introduces nothing, as when the answer was an image.
+  return units.filter((unit) => unit.length > 1 || !/^[^.]{0,200}:$/.test(unit[0]?.markdown ?? ""));
+}
+
+function worthOf(unit: Block[], place: number, asked: Set<string>): number {
+  const text = unit.map(({ markdown }) => markdown).join("\n");
+  const answered = new Set(terms(text).filter((term) => asked.has(term))).size / (asked.size || 1);
+  const isStructured = unit.some(({ type }) => type !== "Paragraph");
+  return (
+    2 * Number(place === 0) + 2 * Number(isStructured) + Number(/\d/.test(text)) + Number(CAVEAT.test(text)) + answered
+  );
+}
+
+/** The opening sentences of a block that is too long, as a paragraph. */
+function shortened({ markdown, heading, type }: Block, allowance: number): Block {
+  if (type !== "Paragraph") return { type: "Paragraph", heading, markdown: "A long listing is in the source note." };
+  let kept = "";
+  for (const sentence of sentences(markdown)) if (kept.length < allowance) kept += sentence;
+  return { type, heading, markdown: kept.trim() };
+}
+
+/** The best blocks of an answer in their order: about `allowance` characters, but never none. */
+export function bestBlocks({ blocks, asked }: Reading, allowance: number): Block[] {
+  const units = unitsOf(blocks).map((unit) =>
+    unit.map((block) => (block.markdown.length > MAX_WHOLE_CHARS ? shortened(block, allowance / 2) : block)),
+  );
+  if (sizeOf(units.flat()) <= allowance) return units.flat();
+  const ranked = units.map((unit, place) => ({ unit, worth: worthOf(unit, place, asked) }));
+  const kept = new Set<Block[]>();
+  let left = allowance;
+  for (const { unit } of ranked.sort((a, b) => b.worth - a.worth)) {
+    if (kept.size > 0 && sizeOf(unit) > left) continue;
+    kept.add(unit);
+    left -= sizeOf(unit);
+  }
+  return units.filter((unit) => kept.has(unit)).flat();
+}
+
+interface Remark {
+  /** Whether it reports on the answer before, and so belongs under that one. */
+  looksBack: boolean;
+  markdown: string;
+}
+
+/** What the person reported, decided or was working with, in their own words. */
+export function remarksIn({ opening }: Reading): Remark[] {
+  const said = new Map<string, string>();
+  for (const sentence of sentences(opening).map((text) => withoutPreamble(text).trim().replace(/:$/, "."))) {
+    if (/[?,;]$/.test(sentence) || /\b(?:if|maybe|might|perhaps)\b/i.test(sentence)) continue;
+    const [label] = REMARKS.find(([, cue]) => cue.test(sentence)) ?? [];
+    const text = label && `${said.get(label) ?? ""} ${sentence}`;
+    if (text && text.length <= MAX_REMARK_CHARS) said.set(label, text);
+  }
+  return [...said].map(([label, text]) => ({ looksBack: /work/i.test(label), markdown: `**${label}:**${text}` }));
+}
+
+/** An answer's first paragraph, after its question when it is a bare "Yes." or "5432.". */
+export function standingAlone(markdown: string, { opening, blocks }: Reading): string {
+  const isFragment = blocks.length === 1 && words(markdown).length <= 4;
+  if (!isFragment && !/^(?:yes|no)[,.!]|^[^.]{0,30}, (?:yes|no)\.|^(?:probably|not really)\b/i.test(markdown))
+    return markdown;
+  const question =
+    sentences(opening).findLast((sentence) => /[?？؟]\s*$/.test(sentence)) ?? (isFragment ? opening : "");
+  return question && question.length <= MAX_REMARK_CHARS
+    ? `*${plainText(withoutPreamble(question))}* ${markdown}`
+    : markdown;
+}

@@ -1,0 +1,95 @@
+import { cosine, heaviest, sumWeights, type Weights } from "../../text/weights";
+import { isUnspaced, sentences, terms, words } from "../../text/words";
+import type { PlanRequest, Subject } from "../engine";
+import { MAX_KEYWORDS } from "../historian/likeness";
+import { LEANS_BACK } from "./cues";
+import { keyPhrases, phrasesIn, type Phrase } from "./phrases";
+import { capitalised, plainText, type Reading } from "./reading";
+import { fieldsOf, isGeneral } from "./vocabulary";
+
+const MAX_TITLE_CHARS = 70;
+/** Applied once to a term that the person used, and again if it was in their first message. */
+const ASKED_BOOST = 1.4;
+const MAX_GIST_CHARS = 240;
+/** A gist comes from the first few paragraphs, where a subject is introduced. */
+const GIST_PARAGRAPHS = 4;
+/** A topic this like a page that its conversation has fed continues that page. */
+const CONTINUES_PAGE = 0.2;
+
+const topicalTerms = (text: string): string[] => terms(text).filter((term) => !isGeneral(term) && /\p{L}/u.test(term));
+
+const likenessTo = (weights: Weights, text: string): number =>
+  cosine(new Map(topicalTerms(text).map((term) => [term, 1])), weights);
+
+/** Several phrases as one name. Only English is known well enough to join with a word. */
+export function nameFrom(phrases: Phrase[], context: string): string {
+  const [first, second] = phrases.map(({ text }) => text);
+  if (!first || !second || words(first).length > 1) return capitalised(first ?? "");
+  const joint = isUnspaced(first) ? "、" : /\b(?:the|and|is|of)\b/.test(context) ? " and " : ", ";
+  return capitalised(first + joint + second);
+}
+
+/** The conversation's title without an afterthought, if it names this topic. */
+function titleHint(conversationTitle: string, weights: Weights, isOnlyTopic: boolean): string | null {
+  const whole = plainText(conversationTitle.normalize().slice(0, 500)).replace(/(?:: [^:]*\?|[?？؟].*|\.)$/u, "");
+  const title = whole.length > MAX_TITLE_CHARS ? whole.replace(/[,;:] .*/, "") : whole;
+  if (title.length > MAX_TITLE_CHARS || !/^\.?[\p{L}\p{N}][^<>]*$/u.test(title) || /^[a-z]+$/.test(title)) return null;
+  if (/^(?:new |untitled ?)?(?:chat|conversation)?[\s\d]*$/i.test(title)) return null;
+  const named = topicalTerms(title);
+  const leading = heaviest(weights).slice(0, MAX_KEYWORDS);
+  const fits = isOnlyTopic
+    ? terms(title).some((term) => weights.has(term))
+    : named.length > 0 && named.every((term) => leading.includes(term));
+  return fits ? capitalised(title) : null;
+}
+
+function continuedTitle(digest: PlanRequest["digest"], weights: Weights): string | undefined {
+  const likeness = digest.map(({ title, gist }) => (likenessTo(weights, title) + likenessTo(weights, gist)) / 2);
+  return digest[likeness.lastIndexOf(Math.max(CONTINUES_PAGE, ...likeness))]?.title;
+}
+
+/** The early sentence that says most about the subject and stands alone. */
+function gistOf(readings: Reading[], weights: Weights): string | undefined {
+  const scored = readings
+    .flatMap(({ blocks }) => blocks.filter(({ type }) => type === "Paragraph"))
+    .slice(0, GIST_PARAGRAPHS)
+    .flatMap(({ markdown }) => sentences(markdown).slice(0, 3).map(plainText))
+    .filter((sentence) => sentence.length <= MAX_GIST_CHARS && /[.。]$/.test(sentence))
+    .map((sentence, place): [string, number] => {
+      return [sentence, (likenessTo(weights, sentence) * (LEANS_BACK.test(sentence) ? 0.3 : 1)) / (1 + place / 2)];
+    });
+  return heaviest(new Map(scored))[0];
+}
+
+/** What a person asks about is the subject, above all in their first question. The answers bring the details. */
+function subjectWeights(readings: Reading[]): Weights {
+  const weights = sumWeights(readings.map((reading) => reading.weights));
+  const askedIn = (some: Reading[]): string[] => [...new Set(some.flatMap(({ asked }) => [...asked]))];
+  for (const term of [...askedIn(readings.slice(0, 1)), ...askedIn(readings)]) {
+    weights.set(term, (weights.get(term) ?? 0) * ASKED_BOOST);
+  }
+  return weights;
+}
+
+/** Names and describes the subject of some exchanges. */
+export function subjectOf(readings: Reading[], digest: PlanRequest["digest"], isOnlyTopic: boolean): Subject {
+  const weights = subjectWeights(readings);
+  const phrases = phrasesIn(readings);
+  const keywords = heaviest(weights)
+    .flatMap((term) => phrases.get(term)?.text ?? [])
+    .slice(0, MAX_KEYWORDS);
+  const conversationTitle = readings[0]?.passage.conversationTitle ?? "";
+  const title =
+    continuedTitle(digest, weights) ??
+    titleHint(conversationTitle, weights, isOnlyTopic && digest.length === 0) ??
+    (nameFrom(keyPhrases(phrases, weights), readings.map(({ opening, prose }) => opening + prose).join(" ")) ||
+      conversationTitle);
+  const fields = fieldsOf(keywords).slice(0, 2);
+  return {
+    title,
+    aliases: [],
+    gist: gistOf(readings, weights) ?? `${capitalised(keywords.slice(0, 5).join(", ") || title)}.`,
+    tags: fields.length > 0 ? fields : keywords.slice(0, 1).map((word) => word.toLowerCase()),
+    keywords,
+  };
+}
