@@ -1,0 +1,55 @@
+import type { PromiseFsClient } from "isomorphic-git";
+import { messageOf } from "../errors";
+import type { Store } from "../store";
+
+/** The disk refused, which says nothing about the state of the repository. */
+export class DiskError extends Error {}
+
+/** isomorphic-git acts on error codes, which a phone does not give. Here null means missing and nothing else does. */
+async function found<T>(job: () => Promise<T | null>): Promise<T> {
+  const value = await job().catch((error: unknown) => {
+    throw new DiskError(messageOf(error));
+  });
+  if (value === null) throw Object.assign(new Error("No such file"), { code: "ENOENT" });
+  return value;
+}
+
+/** Leaves the file whole or missing, never torn. */
+export async function writeWhole(store: Store, gitdir: string, path: string, data: Uint8Array): Promise<void> {
+  const spare = `${gitdir}/insightmesh.tmp`;
+  await store.write(spare, data);
+  if (await store.stat(path)) await store.remove(path);
+  await store.rename(spare, path);
+}
+
+/** As much of a file system as isomorphic-git needs to read and write objects. */
+export function gitFs(store: Store, gitdir: string): PromiseFsClient {
+  const unneeded = (): Promise<never> => Promise.reject(new Error("Not supported"));
+
+  const stat = (path: string): Promise<object> =>
+    found(async () => {
+      const entry = await store.stat(path);
+      // A power cut can leave an empty object, and one that exists would never be written again.
+      if (!entry || (!entry.isFolder && entry.size === 0)) return null;
+      return { isFile: () => !entry.isFolder, isDirectory: () => entry.isFolder };
+    });
+
+  return {
+    promises: {
+      // The library probes this one with no arguments.
+      readFile: (path?: string, options?: { encoding?: string }) =>
+        path
+          ? found<string | Uint8Array>(() => (options?.encoding ? store.read(path) : store.readBytes(path)))
+          : unneeded(),
+      writeFile: (path: string, data: Uint8Array) => found(() => writeWhole(store, gitdir, path, data)),
+      readdir: (path: string) => found(async () => (await store.list(path)).files),
+      mkdir: () => Promise.resolve(),
+      stat,
+      lstat: stat,
+      unlink: unneeded,
+      rmdir: unneeded,
+      readlink: unneeded,
+      symlink: unneeded,
+    },
+  };
+}

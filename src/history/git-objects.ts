@@ -1,0 +1,107 @@
+import type { CommitObject, PromiseFsClient, TreeEntry } from "isomorphic-git";
+import { breathe } from "../breathe";
+import { messageOf } from "../errors";
+import type { Store } from "../store";
+import { DiskError, gitFs } from "./git-fs";
+
+/** What the repository holds cannot be built on. */
+export class DamageError extends Error {}
+
+/** Blob ids by path. Null removes a path. */
+export type Edits = Map<string, string | null>;
+
+type Git = typeof import("isomorphic-git");
+type Tree = ReadonlyMap<string, TreeEntry>;
+
+export const isObjectId = (text: string | null | undefined): text is string => /^[0-9a-f]{40}$/.test(text ?? "");
+
+export async function hashBlob(bytes: Uint8Array): Promise<string> {
+  const git = await import("isomorphic-git");
+  return (await git.hashBlob({ object: bytes })).oid;
+}
+
+/** A repository's blobs, trees and commits, loose or packed. A null tree is the empty one. */
+export class GitObjects {
+  private readonly place: { fs: PromiseFsClient; gitdir: string; cache: object };
+  private readonly trees = new Map<string, Tree>();
+
+  constructor(store: Store, gitdir: string) {
+    this.place = { fs: gitFs(store, gitdir), gitdir, cache: {} };
+  }
+
+  async readBlob(oid: string): Promise<Uint8Array> {
+    return (await this.read((git) => git.readBlob({ ...this.place, oid }))).blob;
+  }
+
+  async readCommit(oid: string): Promise<CommitObject> {
+    return (await this.read((git) => git.readCommit({ ...this.place, oid }))).commit;
+  }
+
+  async readTree(oid: string | null): Promise<Tree> {
+    if (oid === null) return new Map();
+    let tree = this.trees.get(oid);
+    if (!tree) {
+      const entries = (await this.read((git) => git.readTree({ ...this.place, oid }))).tree;
+      this.trees.set(oid, (tree = new Map(entries.map((entry) => [entry.path, entry]))));
+    }
+    return tree;
+  }
+
+  async blobIdAt(tree: string | null, path: string): Promise<string | null> {
+    const names = path.split("/");
+    let oid = tree;
+    for (const [depth, name] of names.entries()) {
+      const entry = (await this.readTree(oid)).get(name);
+      oid = entry?.type === (depth === names.length - 1 ? "blob" : "tree") ? entry.oid : null;
+    }
+    return oid;
+  }
+
+  async writeBlob(blob: Uint8Array): Promise<string> {
+    const git = await import("isomorphic-git");
+    return git.writeBlob({ ...this.place, blob });
+  }
+
+  /** Writes the tree that the edits make of `base`. Only the folders on their paths are read. */
+  async writeTree(base: string | null, edits: Edits): Promise<string | null> {
+    const tree = new Map(await this.readTree(base));
+    const below = new Map<string, Edits>();
+    for (const [path, oid] of edits) {
+      const [name = "", ...rest] = path.split("/");
+      if (rest.length > 0) below.set(name, (below.get(name) ?? (new Map() as Edits)).set(rest.join("/"), oid));
+      else if (oid) tree.set(name, { mode: "100644", type: "blob", path: name, oid });
+      else tree.delete(name);
+    }
+    for (const [name, inner] of below) {
+      const before = tree.get(name);
+      const oid = await this.writeTree(before?.type === "tree" ? before.oid : null, inner);
+      if (oid) tree.set(name, { mode: "040000", type: "tree", path: name, oid });
+      else tree.delete(name);
+    }
+    if (tree.size === 0) return null;
+
+    await breathe();
+    const git = await import("isomorphic-git");
+    const oid = await git.writeTree({ ...this.place, tree: [...tree.values()] });
+    if (base) this.trees.delete(base);
+    this.trees.set(oid, tree);
+    return oid;
+  }
+
+  async writeCommit(tree: string | null, parent: string[], message: string, time: Date): Promise<string> {
+    const git = await import("isomorphic-git");
+    const timestamp = Math.floor(time.getTime() / 1000);
+    const author = { name: "InsightMesh", email: "insightmesh@local", timestamp, timezoneOffset: 0 };
+    tree ??= await git.writeTree({ ...this.place, tree: [] });
+    const commit = { tree, parent, author, committer: author, message: message.replaceAll("\0", "") };
+    return git.writeCommit({ ...this.place, commit });
+  }
+
+  private async read<T>(job: (git: Git) => Promise<T>): Promise<T> {
+    const git = await import("isomorphic-git");
+    await breathe();
+    return job(git).catch((error: unknown) => {
+      throw error instanceof DiskError ? error : new DamageError(messageOf(error));
+    });
+  }
+}
