@@ -105,11 +105,13 @@ export class Batches {
   /** The record outlives a stop of any kind, so the next run collects whatever was finished. */
   private async finish(record: BatchRecord): Promise<Results> {
     const results: Results = new Map();
+    let hasEnded = false;
     try {
       await this.untilEnded(record);
+      hasEnded = true;
       await this.request((api, signal) => this.download(api, signal, record, results));
     } catch (error) {
-      if (this.connection.stop.isCancelled) await this.cancel(record.id);
+      if (this.connection.stop.isCancelled && !hasEnded) await this.cancel(record.id);
       const isForgotten = error instanceof Rejected && error.status === 404;
       if (!isForgotten) throw error;
     }

@@ -4,6 +4,7 @@ import { RunStopped } from "../errors";
 import { deferred } from "./deferred";
 import { costOf, NO_USAGE, usageSchema, type Billing, type Usage } from "./prices";
 import type { Params, Reply } from "./reply";
+import type { Stop } from "./stop";
 
 /** Prose has about 2.5 bytes to a token. This allows for digits, hashes and rare scripts. */
 const DENSEST_BYTES_PER_TOKEN = 1.5;
@@ -34,7 +35,10 @@ export class Budget {
   private released = deferred();
   private readonly inTurn = pLimit(1);
 
-  constructor(private readonly capUsd: number) {}
+  constructor(
+    private readonly capUsd: number,
+    private readonly stop: Stop,
+  ) {}
 
   /** Waits for headroom. It gives up only when nothing is in flight that could free some. */
   reserve(params: Params, billing: Billing): Promise<Hold> {
@@ -43,6 +47,7 @@ export class Budget {
       const cost = (outputTokens: number): number => costOf({ ...input, outputTokens }, billing);
       const wanted = params.max_tokens;
       while (cost(wanted) > this.headroom() && this.holds.size > 0) await this.released.promise;
+      this.stop.check();
       if (cost(wanted) <= this.headroom()) return this.hold({ usd: cost(wanted), maxTokens: wanted });
       const maxTokens = Math.floor((wanted * (this.headroom() - cost(0))) / (cost(wanted) - cost(0)));
       if (maxTokens >= wanted * LEAST_ROOM) return this.hold({ usd: cost(maxTokens), maxTokens });

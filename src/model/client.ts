@@ -66,7 +66,7 @@ export class ModelClient {
     const problems = priceProblems(options.models, options.prices);
     if (problems.length > 0) throw new UserError(problems.join("\n"));
     this.connection = new Connection(options);
-    this.budget = new Budget(options.maxCostUsd);
+    this.budget = new Budget(options.maxCostUsd, this.connection.stop);
     this.replies = new ReplyStore(options.store, options.logsFolder, this.connection.stop);
     this.live = new LiveCalls(this.connection, this.budget);
     this.batches = new Batches(this.connection, this.budget, this.replies, options.prices);
@@ -90,7 +90,7 @@ export class ModelClient {
 
   /** Asks for free text, perhaps with tools. After `pause_turn`, ask again with the reply's content appended. */
   async converse(call: Call): Promise<Reply> {
-    const { value } = await this.obtain(call, undefined, (reply) =>
+    const { value } = await this.obtain<Reply>(call, undefined, (reply) =>
       isCut(reply) || reply.stopReason === "end_turn" || reply.stopReason === "pause_turn"
         ? { value: reply }
         : { problem: `It stopped with "${reply.stopReason}".` },

@@ -37,6 +37,8 @@ const SHORTEST_SECRET = 8;
 
 /** The SDK takes headers from ANTHROPIC_CUSTOM_HEADERS, the key's among them, and has no option against that. */
 class SealedSdk extends Anthropic {
+  declare private readonly _options: SdkOptions;
+
   constructor(options: SdkOptions) {
     super({ webhookKey: null, logLevel: "off", openTelemetry: false, dangerouslyAllowBrowser: true, ...options });
     this._options.defaultHeaders = undefined;
@@ -103,7 +105,7 @@ export class Connection {
       throw this.stop.fault("The API key is empty or holds stray characters. Enter it again.");
     if (!z.url({ protocol: /^https?$/ }).safeParse(this.url).success)
       throw this.stop.fault("The base URL is not a web address. Correct it, or leave it out to use Anthropic's.");
-    const { fetch: direct = fetch, fallbackFetch, silenceMs = SILENCE_MS } = this.options;
+    const { fallbackFetch, silenceMs = SILENCE_MS } = this.options;
     const fallback = route === "batch" || this.corsRefused ? fallbackFetch : undefined;
     const liveTimeout = Math.ceil(this.hasAnswered ? silenceMs : silenceMs / 8);
     return new SealedSdk({
@@ -112,11 +114,14 @@ export class Connection {
       maxRetries: 0,
       timeout: fallback || route === "batch" ? WHOLE_BODY_TIMEOUT_MS : liveTimeout,
       streamIdleTimeout: silenceMs,
-      fetch: async (input, init) => {
-        const response = await (fallback ?? direct)(input, init);
-        this.hasAnswered = true;
-        return response;
-      },
+      fetch: fallback ?? this.options.fetch,
+      middleware: [
+        async (request, next) => {
+          const response = await next(request);
+          this.hasAnswered = true;
+          return response;
+        },
+      ],
     });
   }
 

@@ -55,7 +55,7 @@ export class Stop {
   }
 
   /** Waits that long, or until `sooner` settles. */
-  wait(ms: number, ...sooner: Promise<void>[]): Promise<void> {
+  wait(ms: number, ...sooner: Promise<void>[]): Promise<unknown> {
     return this.watch((signal) => Promise.race([delay(ms * this.waitScale, { signal }), ...sooner]));
   }
 }

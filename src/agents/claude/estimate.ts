@@ -23,7 +23,7 @@ export interface Estimate {
 }
 
 /** How many conversations go into a live wave. */
-export const WAVE_WIDTH = 64;
+const WAVE_WIDTH = 64;
 
 /** What is assumed of chats and of a model's replies, in tokens where no unit is named. */
 const ASSUMED = {
