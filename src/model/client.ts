@@ -11,6 +11,7 @@ import { LiveCalls, type LiveOptions } from "./live";
 import { priceProblems, type Models, type Prices, type Usage } from "./prices";
 import { ReplyStore } from "./replies";
 import { isCut, readStructured, textsOf, type Params, type Reading, type Reply } from "./reply";
+import { requestJson } from "./request-json";
 
 export interface ClientOptions extends ConnectionOptions {
   models: Models;
@@ -48,10 +49,6 @@ export interface Result<T> {
 type Reader<T> = (reply: Reply) => Reading<T>;
 
 const ATTEMPTS_AT_A_VALID_REPLY = 3;
-
-/** Text cut in the middle of an emoji makes the API refuse the whole request. */
-const wellFormed = (_name: string, value: unknown): unknown =>
-  typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\uFFFD") : value;
 
 /** One run's calls to Claude. Each is paid for once, stays within the cap, and ends at once on a cancel. */
 export class ModelClient {
@@ -111,7 +108,7 @@ export class ModelClient {
       tools: call.tools,
       output_config: { effort: "low", format },
     };
-    const body = JSON.stringify(request, wellFormed);
+    const body = requestJson(request);
     const key = sha256Hex((this.options.fresh ?? "") + body);
     const run = (): Promise<Result<T>> => this.recallOrBuy(key, JSON.parse(body) as Params, call, read);
     // A twin waits for the first, and then finds its reply in the store.

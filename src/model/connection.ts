@@ -156,9 +156,9 @@ export class Connection {
       throw this.stop.fault(`The API is not available for now (${message}). Finished work is kept: resume later.`);
   }
 
-  private adaptTo({ kind, status }: Fault, waitMs: number): void {
+  private adaptTo({ kind, status, timedOut }: Fault, waitMs: number): void {
     // To a web page, a refused preflight looks like a dead network.
-    if (kind === "cors" || (kind === "network" && !this.hasAnswered)) this.corsRefused = true;
+    if (kind === "cors" || (kind === "network" && !this.hasAnswered && !timedOut)) this.corsRefused = true;
     if (kind === "limit" || status === 529) this.gate.throttle(waitMs);
     if (kind === "limit") this.notice("Slowing down for the account's rate limit.");
     if (kind === "server") this.notice("The API is busy or failing. Trying again.");

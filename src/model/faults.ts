@@ -1,4 +1,4 @@
-import { APIConnectionError, APIError } from "@anthropic-ai/sdk";
+import { APIConnectionError, APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk";
 import { messageOf } from "../errors";
 
 export interface Fault {
@@ -14,6 +14,7 @@ export interface Fault {
   message: string;
   status?: number;
   retryAfterMs?: number;
+  timedOut?: boolean;
 }
 
 /** The SDK's own messages hold JSON and request ids, and a proxy's may be a whole web page. */
@@ -39,7 +40,8 @@ function remedyFor({ status, errorCode, type }: APIError, detail: string): strin
 }
 
 export function faultOf(thrown: unknown): Fault {
-  if (thrown instanceof APIConnectionError) return { kind: "network", message: thrown.message };
+  if (thrown instanceof APIConnectionError)
+    return { kind: "network", message: thrown.message, timedOut: thrown instanceof APIConnectionTimeoutError };
   if (!(thrown instanceof APIError)) return { kind: "server", message: `The reply broke off: ${messageOf(thrown)}` };
   const error = thrown as APIError;
   const { status, headers } = error;

@@ -1,5 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import * as z from "zod";
+import { requestJson } from "../../model/request-json";
 import { countTokens } from "../../model/tokens";
 import type { Passage } from "../engine";
 
@@ -9,7 +10,7 @@ export const MATERIAL_RULE =
 
 /** Material travels as JSON, where no text can end the string that holds it. */
 export const asMessages = (material: object): Anthropic.MessageParam[] => [
-  { role: "user", content: JSON.stringify(material) },
+  { role: "user", content: requestJson(material) },
 ];
 
 /** A passage as a model sees it, numbered from 1. */

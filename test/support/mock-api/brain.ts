@@ -76,7 +76,8 @@ export class Brain {
       await script.before?.(call);
       if (isErrorName(script.fault)) throw ERRORS[script.fault](script.retryAfter);
       const usual = answerer?.answer(call, this.settings) ?? { text: call.text.slice(0, 200) };
-      const said = { ...usual, ...script, ...(script.reply && { json: script.reply(call, usual.json) }) };
+      const json = script.reply?.(call, usual.json) ?? script.json;
+      const said = json === undefined ? { ...usual, ...script } : { ...script, json };
       return { call, fault: script.fault, message: this.compose(call, said) };
     } catch (error) {
       call.status = (error as { status?: number }).status ?? 500;

@@ -1,0 +1,77 @@
+import { expect, it, vi } from "vitest";
+import { forgetReplies } from "../../src/model/replies";
+import { LEAVE } from "../../src/model/stop";
+import { pages, rig } from "../agents/claude/rig";
+
+type Rig = Awaited<ReturnType<typeof rig>>;
+
+const draftAll = ({ engine }: ReturnType<Rig["run"]>, count: number) =>
+  Promise.all(pages(count).map((one) => engine.draft(one)));
+
+/** Starts a batch of four, of which two finish, and then aborts. */
+async function interrupted(reason?: string) {
+  const setup = await rig({ batchProgress: 0.5 });
+  const first = setup.run({ batchApi: true });
+  const job = draftAll(first, 4);
+  await vi.waitFor(() => expect(setup.api.batches).toHaveLength(1), 10_000);
+  first.controller.abort(reason);
+  await expect(job).rejects.toMatchObject({ reason: "cancelled" });
+  setup.api.settings.batchProgress = 1;
+  return setup;
+}
+
+it("sends drafts that start together as one batch, at half the price, by the way that needs no CORS", async () => {
+  const { api, run, files } = await rig();
+  const batched = run({ batchApi: true, fetch: () => Promise.reject(new TypeError("CORS")), fallbackFetch: fetch });
+  const answers = await draftAll(batched, 3);
+  expect(api.batches.map((batch) => batch.requests.length)).toEqual([3]);
+  const live = run({ fresh: "live" });
+  expect((await draftAll(live, 3)).map(({ value }) => value)).toEqual(answers.map(({ value }) => value));
+  expect(batched.client.spentUsd).toBeCloseTo(live.client.spentUsd / 2, 9);
+  expect(files().filter((file) => file.includes("batches"))).toEqual([]);
+});
+
+it("retries only the errored, expired and invalid requests", async () => {
+  const { api, run } = await rig();
+  api.script({ fault: "serverError" }, { fault: "expired" }, { text: "Invalid." });
+  await draftAll(run({ batchApi: true }), 6);
+  expect([api.batches.length, api.calls.filter((call) => !call.batchId).length]).toEqual([1, 3]);
+});
+
+it("leaves a batch running on the way out, and later runs collect it in any portions without paying again", async () => {
+  const { api, run } = await interrupted(LEAVE);
+  expect(api.batches[0].cancelled).toBe(false);
+  const second = run({ batchApi: true });
+  await draftAll(second, 1);
+  await draftAll(run(), 4);
+  expect([api.batches.length, api.calls.length]).toEqual([1, 4]);
+  expect(second.client.spentUsd).toBeCloseTo(api.costUsd, 9);
+});
+
+it("cancels the batch on a cancel, and keeps what was finished", async () => {
+  const { api, run } = await interrupted();
+  expect(api.batches[0].cancelled).toBe(true);
+  await draftAll(run({ batchApi: true }), 4);
+  expect(api.batches.map((batch) => batch.requests.length)).toEqual([4, 2]);
+  expect(api.calls).toHaveLength(4);
+});
+
+it("asks again when the API no longer has the batch", async () => {
+  const { api, run } = await interrupted(LEAVE);
+  api.batches[0].id = "gone";
+  await draftAll(run({ batchApi: true }), 4);
+  expect(api.batches.map((batch) => batch.requests.length)).toEqual([4, 4]);
+});
+
+it("does not collect the draft of a conversation that was withdrawn meanwhile", async () => {
+  const { run, store, files } = await interrupted(LEAVE);
+  await forgetReplies(store, ".logs", "chat3");
+  await draftAll(run({ batchApi: true }), 1);
+  expect(files()).toHaveLength(3);
+});
+
+it("sends no more at a time than the cap could pay for at worst", async () => {
+  const { api, run } = await rig();
+  await draftAll(run({ batchApi: true, maxCostUsd: 0.06 }), 5);
+  expect(api.batches.map((batch) => batch.requests.length)).toEqual([3, 2]);
+});
