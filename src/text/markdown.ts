@@ -35,7 +35,29 @@ const obsidianBlocks: MarkdownConfig = {
   ],
 };
 
-export const markdownParser = parser.configure([GFM, obsidianBlocks]);
+/** The parser's inline rules take quadratic time on stray marks, so a paragraph past this length is one opaque node. */
+const MAX_INLINE_LENGTH = 20_000;
+
+const boundedInline: MarkdownConfig = {
+  defineNodes: ["LongText"],
+  parseInline: [
+    {
+      name: "LongText",
+      before: "Escape",
+      parse: (context, _next, at) =>
+        context.text.length > MAX_INLINE_LENGTH ? context.addElement(context.elt("LongText", at, context.end)) : -1,
+    },
+  ],
+};
+
+export const markdownParser = parser.configure([GFM, obsidianBlocks, boundedInline]);
+
+/** Makes a parser find blocks alone, which is several times faster. */
+export const withoutInline: MarkdownConfig = {
+  remove: "Escape Entity InlineCode HTMLTag Emphasis HardBreak Link Image LinkEnd Strikethrough Autolink".split(" "),
+};
+
+const blockParser = markdownParser.configure(withoutInline);
 
 /** The parser knows only LF. Putting the CR's place after the line break would shift offsets, so it becomes a space. */
 const withoutReturns = (text: string): string => text.replaceAll("\r", " ");
@@ -50,7 +72,7 @@ export interface Span {
 /** The top-level blocks of a text, by offset. Each starts at the start of its line and has no trailing space. */
 export function blockSpans(text: string): Span[] {
   const spans: Span[] = [];
-  for (let node = markdownParser.parse(withoutReturns(text)).topNode.firstChild; node; node = node.nextSibling) {
+  for (let node = blockParser.parse(withoutReturns(text)).topNode.firstChild; node; node = node.nextSibling) {
     const start = node.from === 0 ? 0 : text.lastIndexOf("\n", node.from - 1) + 1;
     spans.push({ type: node.name, start, end: start + text.slice(start, node.to).trimEnd().length });
   }
