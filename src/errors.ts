@@ -21,6 +21,8 @@ export class RunStopped extends UserError {
   }
 }
 
+export const cancelled = (): RunStopped => new RunStopped("cancelled", "Cancelled. Finished work is kept.");
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

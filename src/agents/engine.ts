@@ -2,6 +2,8 @@ import type { Delta } from "../ledger/delta";
 
 /** The most tokens of chat in one plan or extract call: well under the point where the small model's price rises. */
 export const SLICE_TOKENS = 40_000;
+/** How many conversations go into a live wave. */
+export const WAVE_WIDTH = 64;
 /** The most tokens of chat in one draft call. */
 export const DRAFT_TOKENS = 60_000;
 /** A page of this many characters is long enough: new material starts a more specific page. */

@@ -2,14 +2,22 @@
 import { Command } from "commander";
 import { description, version } from "../../manifest.json";
 import { messageOf, UserError } from "../errors";
+import { batchCommand, estimateCommand } from "./commands/batch";
 import { listCommand } from "./commands/list";
 import { showCommand } from "./commands/show";
+import { ledgerCommands } from "./commands/ledger";
+import { undoCommand, withdrawCommand } from "./commands/undo";
 import { printNotice } from "./output";
 
 const program = new Command("insightmesh").description(description).version(version);
 
 program.addCommand(listCommand);
 program.addCommand(showCommand);
+program.addCommand(estimateCommand);
+program.addCommand(batchCommand);
+program.addCommand(undoCommand);
+program.addCommand(withdrawCommand);
+for (const command of ledgerCommands) program.addCommand(command);
 
 // A reader that stops early, as `head` does, is no error.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

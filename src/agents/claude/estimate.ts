@@ -1,6 +1,7 @@
 import { costOf, type Models, type Prices } from "../../model/prices";
 import { UNCACHED_CALLS } from "../../model/prompt-cache";
 import { countTokens } from "../../model/tokens";
+import { WAVE_WIDTH } from "../engine";
 import { DRAFT_PROMPT } from "./draft";
 import { EXTRACT_PROMPT } from "./extract";
 import { JUDGE_PROMPT } from "./judge";
@@ -21,9 +22,6 @@ export interface Estimate {
   costUsd: number;
   seconds: number;
 }
-
-/** How many conversations go into a live wave. */
-const WAVE_WIDTH = 64;
 
 /** What is assumed of chats and of a model's replies, in tokens where no unit is named. */
 const ASSUMED = {

@@ -1,0 +1,47 @@
+import { InvalidArgumentError, type Command } from "commander";
+import { vaultCommand, withModelFlags, type ModelFlags, type VaultFlags } from "./options";
+
+export interface BatchFlags extends VaultFlags, ModelFlags {
+  conversation?: string[];
+  all?: boolean;
+  logs?: string;
+  resume?: boolean;
+  maxExchanges?: number;
+  forceResume?: boolean;
+  retry?: boolean;
+  reprocess?: boolean;
+  batchApi?: boolean;
+}
+
+function positive(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) === 0)
+    throw new InvalidArgumentError("It must be a whole number greater than 0.");
+  return Number(value);
+}
+
+function importCommand(name: string, description: string): Command {
+  const command = vaultCommand(name, description)
+    .argument("<input>", "the export's zip, its extracted folder, a conversations.json or a flat transcript")
+    .option("--conversation <id>", "an id or an index from list; may repeat", (value, earlier: string[] = []) => [
+      ...earlier,
+      value,
+    ])
+    .option("--all", "every conversation, except those marked never to be imported")
+    .option("--logs <path>", "another folder for cursors and session logs")
+    .option("--resume", "fail unless the conversation was begun before")
+    .option("--max-exchanges <n>", "process only this many exchanges", positive)
+    .option("--force-resume", "continue a changed conversation from its first changed exchange")
+    .option("--retry", "try again a conversation that failed")
+    .option("--reprocess", "start again, replacing the conversation's earlier contribution")
+    .option("--batch-api", "draft through Message Batches: cheaper, slower");
+  return withModelFlags(command);
+}
+
+export const batchCommand = importCommand("batch", "turn conversations into wiki pages").action(
+  async (input: string, flags: BatchFlags) => (await import("../batch")).batch(input, flags),
+);
+
+export const estimateCommand = importCommand(
+  "estimate",
+  "say what batch would cost, without spending or writing",
+).action(async (input: string, flags: BatchFlags) => (await import("../batch")).estimate(input, flags));

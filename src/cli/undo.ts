@@ -1,0 +1,38 @@
+import { createInterface } from "node:readline/promises";
+import { describeReversal } from "../pipeline/describe";
+import { recover } from "../pipeline/session";
+import { lastRun, previewTakeBack, takeBack, type Reversal } from "../pipeline/undo";
+import type { UndoFlags } from "./commands/undo";
+import { printNotice, printResult } from "./output";
+import { openWiki, processControls } from "./vault";
+
+function report(verb: string, reversal: Reversal): string {
+  const { pages_changed, pages_trashed, source_notes_trashed } = reversal;
+  return [
+    `${verb} ${describeReversal(reversal)}`,
+    ...pages_changed.map((path) => `  change ${path}`),
+    ...[...pages_trashed, ...source_notes_trashed].map((path) => `  trash  ${path}`),
+  ].join("\n");
+}
+
+async function agrees(): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question("Go ahead? [y/N] ").finally(() => terminal.close());
+  return /^y/i.test(answer);
+}
+
+/** Withdraws a conversation, or without one undoes the last run. */
+export async function reverse(conversationId: string | undefined, flags: UndoFlags): Promise<void> {
+  const wiki = await openWiki(flags.vault);
+  const controls = processControls();
+  if (!flags.dryRun) await recover(wiki, controls);
+  const target = conversationId === undefined ? lastRun(wiki) : { conversationId };
+  const preview = await previewTakeBack(wiki, target);
+  if (flags.dryRun) return printResult(flags, preview, () => report("Would take back", preview));
+  if (process.stdin.isTTY && !flags.yes) {
+    printNotice(report("This takes back", preview));
+    if (!(await agrees())) return printNotice("Nothing was changed.");
+  }
+  const reversal = await takeBack(wiki, target, controls);
+  printResult(flags, reversal, () => report("Took back", reversal));
+}

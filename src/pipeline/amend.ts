@@ -1,0 +1,47 @@
+import type { Delta } from "../ledger/delta";
+import { Changeset } from "../wiki/changeset";
+import { noteWrites } from "../wiki/note-writes";
+import type { ConversationFacts } from "../wiki/source-record";
+import type { Wiki } from "../wiki/wiki";
+import { transact } from "./journal";
+import { ledgerWrites } from "./ledger-files";
+import { withSession, type Controls } from "./session";
+
+/** Makes a change that the user asked for directly, through the journal and with a commit like any other. */
+export function amend(
+  wiki: Wiki,
+  controls: Controls,
+  summary: string,
+  change: (changes: Changeset) => Promise<void>,
+): Promise<void> {
+  return withSession(wiki, controls, async (session) => {
+    const changes = new Changeset(wiki, new Date().toISOString());
+    await change(changes);
+    const notes = await noteWrites(changes);
+    const files = await ledgerWrites(session, changes.records.values());
+    await transact(session, { notes, commit: { message: `[InsightMesh ${summary}]`, time: changes.time, files } });
+    await wiki.refresh();
+  });
+}
+
+/** Marks conversations as never to be imported, or lifts that. What they have contributed stays. */
+export function setNever(
+  wiki: Wiki,
+  conversations: Omit<ConversationFacts, "title" | "url">[],
+  never: boolean,
+  controls: Controls,
+): Promise<void> {
+  return amend(wiki, controls, "never import", async (changes) => {
+    for (const { conversationId, provider, created } of conversations) {
+      (await changes.record({ conversationId, provider, created, title: "", url: null })).never = never;
+    }
+  });
+}
+
+/** Adds the user's own delta to a conversation's ledger. */
+export function markItem(wiki: Wiki, conversationId: string, delta: Delta, controls: Controls): Promise<void> {
+  return amend(wiki, controls, "ledger", async (changes) => {
+    const record = await wiki.record(conversationId);
+    if (record) (await changes.record(record)).marks.push(delta);
+  });
+}

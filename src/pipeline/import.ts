@@ -1,0 +1,79 @@
+import { RunStopped } from "../errors";
+import type { Conversation } from "../exports/conversation";
+import { writeRunLog, type RunLog } from "../history/run-log";
+import type { Wiki } from "../wiki/wiki";
+import { engineFor } from "./engines";
+import { writeIndex } from "./journal";
+import { newRunId, Queue, type Entry } from "./queue";
+import { Run } from "./run";
+import type { Selection } from "./selection";
+import { withSession, type Session } from "./session";
+import { Tally, type ImportControls } from "./tally";
+
+/**
+ * Imports a selection. `conversations` gives the same ones again, to be copied into the queue.
+ * When the same import was cut short before, that run is finished instead.
+ */
+export async function importSelection(
+  wiki: Wiki,
+  selection: Selection,
+  conversations: AsyncIterable<Conversation> | Iterable<Conversation>,
+  controls: ImportControls,
+): Promise<RunLog> {
+  const { key, options, entries, refused } = selection;
+  const tally = new Tally(controls, options, entries);
+  const waitingIn = (queue: Queue | null): Entry[] =>
+    queue?.entries.filter(({ id }) => !refused.some((one) => one.id === id)) ?? [];
+  const earlier = await Queue.open(wiki, key);
+  if (entries.length === 0 && (!earlier || (earlier.ended && waitingIn(earlier).length === 0))) return tally.log("");
+
+  return withSession(wiki, tally.controls, async (session) => {
+    await Queue.sweep(wiki);
+    let queue = await Queue.open(wiki, key);
+    const queued = new Set(queue?.entries.map(({ id }) => id));
+    const covers = !queue?.ended && (options.maxExchanges !== undefined || entries.every(({ id }) => queued.has(id)));
+    if (!queue || !covers || queue.options.batchApi !== options.batchApi) {
+      await queue?.discard();
+      tally.jobs.begin("copying", entries.length);
+      queue = await Queue.create(wiki, selection, conversations, () => tally.jobs.tick());
+    }
+    return runQueue(session, queue, waitingIn(queue), tally);
+  });
+}
+
+/** Goes on with a run from `Queue.pending`, and tries its failed conversations again. */
+export function resumeImport(wiki: Wiki, { key, options, entries }: Queue, controls: ImportControls): Promise<RunLog> {
+  const tally = new Tally(controls, options, entries);
+  return withSession(wiki, tally.controls, async (session) => {
+    const queue = await Queue.open(wiki, key);
+    if (!queue) return tally.log("");
+    await queue.setEnded(false);
+    return runQueue(session, queue, queue.entries, tally);
+  });
+}
+
+async function runQueue(session: Session, queue: Queue, entries: Entry[], tally: Tally): Promise<RunLog> {
+  const { wiki } = session;
+  const { signal, settings } = tally.controls;
+  const { engine, client } = engineFor(wiki, queue, settings, { signal, onNotice: (notice) => tally.report(notice) });
+  const run = new Run(session, queue, engine, tally.jobs, entries);
+  tally.watch(run, client, entries);
+
+  let stop: RunStopped | undefined;
+  try {
+    await run.toEnd();
+  } catch (error) {
+    if (!(error instanceof RunStopped)) throw error;
+    stop = error;
+    // As in the reference. In a run of many, a fault that hits every call is no conversation's failure.
+    const [only, ...others] = entries;
+    if (stop.reason === "fault" && only && others.length === 0) tally.jobs.failures.set(only.id, stop.message);
+    await run.dropFailed();
+  }
+  await writeIndex(session);
+  await wiki.saveCatalog();
+  const log = tally.log(queue.run, stop);
+  await writeRunLog(wiki.store, wiki.logsFolder, newRunId(), log);
+  if (!stop) await (log.failures.length > 0 ? queue.setEnded(true) : queue.discard());
+  return log;
+}

@@ -1,0 +1,28 @@
+import { messageOf } from "../errors";
+import { ledgerFolder } from "../history/checkpoint-record";
+import { ledgerFiles, LOG, readLedgerFiles, SNAPSHOT } from "../ledger/files";
+import { batchesOf, deltasOf, type SourceRecord } from "../wiki/source-record";
+import type { Files } from "./journal";
+import type { Session } from "./session";
+
+/** The DeltaMind folders of these conversations, as they follow from their records. A damaged one is left as it is. */
+export async function ledgerWrites({ wiki, warn }: Session, records: Iterable<SourceRecord>): Promise<Files> {
+  const files: Files = [];
+  for (const record of records) {
+    const folder = ledgerFolder(record.conversationId);
+    const onDisk = `${wiki.historyFolder}/${folder}`;
+    try {
+      const [snapshot, log] = [
+        await wiki.store.read(`${onDisk}/${SNAPSHOT}`),
+        await wiki.store.read(`${onDisk}/${LOG}`),
+      ];
+      readLedgerFiles(onDisk, snapshot, log);
+      const texts = deltasOf(record).length > 0 ? ledgerFiles(batchesOf(record)) : null;
+      if (texts ?? snapshot ?? log)
+        for (const name of [SNAPSHOT, LOG] as const) files.push([`${folder}/${name}`, texts?.[name] ?? null]);
+    } catch (error) {
+      warn(`[provenance] ${messageOf(error)}`);
+    }
+  }
+  return files;
+}

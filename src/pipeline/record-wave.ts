@@ -1,0 +1,207 @@
+import { Editor, type DraftedPage, type OpenCheckpoint, type Outcome } from "../agents/editor/editor";
+import { breathe } from "../breathe";
+import { isFlat } from "../exports/conversation";
+import {
+  checkpointId,
+  commitMessage,
+  recordNumbers,
+  recordPath,
+  SCHEMA_VERSION,
+  type CheckpointRecord,
+  type Decision,
+} from "../history/checkpoint-record";
+import { transcriptHash } from "../history/cursor";
+import { blobId } from "../history/repository";
+import { dayOf } from "../text/dates";
+import { prettyJson } from "../text/json";
+import { Changeset } from "../wiki/changeset";
+import { noteWrites } from "../wiki/note-writes";
+import { activeCheckpoints, type Checkpoint, type SourceRecord } from "../wiki/source-record";
+import { retire } from "../wiki/take-back";
+import { cursorText } from "./cursors";
+import { transact, type Files } from "./journal";
+import { ledgerWrites } from "./ledger-files";
+import type { Chat, Entry, RunOptions } from "./queue";
+import type { Session } from "./session";
+import { failedSessionLog, sessionId, sessionLog, type Seconds } from "./session-log";
+import type { Slice } from "./wave";
+
+export interface RunFacts {
+  run: string;
+  options: Pick<RunOptions, "engine" | "exportPath" | "logs">;
+}
+
+export interface Source {
+  entry: Pick<Entry, "cursorName" | "adopted" | "lastCheckpoint">;
+  chat: Chat;
+}
+
+/** A slice that is ready to become a checkpoint. */
+export interface Finished extends Source {
+  slice: Slice;
+}
+
+/** The conversation's record, which takes over from its cursor if it has none yet. */
+async function recordFor(changes: Changeset, { entry, chat }: Source): Promise<SourceRecord> {
+  const { id: conversationId, title, provider, url, created } = chat;
+  const record = await changes.record({ conversationId, title, provider, url, created });
+  if (record.checkpoints.length === 0 && record.adopted.length === 0)
+    record.adopted = chat.anchors.slice(0, entry.adopted);
+  record.lastCheckpoint = Math.max(record.lastCheckpoint, entry.lastCheckpoint);
+  record.cursor = entry.cursorName;
+  // The record of a conversation that was private has no title or link.
+  if (!record.title) Object.assign(record, { title, url });
+  return record;
+}
+
+async function openCheckpoint(
+  changes: Changeset,
+  { run, options }: RunFacts,
+  finished: Finished,
+): Promise<OpenCheckpoint> {
+  const { wiki, time } = changes;
+  const { chat, slice } = finished;
+  const record = await recordFor(changes, finished);
+  if (slice.restarts) {
+    await retire(changes, activeCheckpoints(record), run);
+    Object.assign(record, { never: false, marks: [] });
+  }
+  const onDisk = await recordNumbers(wiki.store, wiki.historyFolder, chat.id).catch(() => []);
+  record.lastCheckpoint = Math.max(record.lastCheckpoint, onDisk.at(-1) ?? 0) + 1;
+  const exchanges = chat.exchanges.slice(slice.from, slice.until);
+  const checkpoint: Checkpoint = {
+    number: record.lastCheckpoint,
+    run,
+    at: time,
+    engine: options.engine,
+    source: options.exportPath,
+    from: slice.from,
+    of: chat.exchanges.length,
+    exchanges: exchanges.map((exchange, offset) => ({
+      anchor: chat.anchors[slice.from + offset] ?? "",
+      day: dayOf(exchange.time ?? chat.created),
+      unanswered: exchange.assistant ? undefined : true,
+    })),
+    chars: exchanges.reduce((total, { user, assistant }) => total + user.length + assistant.length, 0),
+    pages: [],
+    deltas: slice.deltas.map((delta) => ({ ...delta, timestamp: delta.timestamp || (chat.created ?? time) })),
+  };
+  record.checkpoints.push(checkpoint);
+  const from = changes.chats.get(chat.id)?.from ?? slice.from;
+  changes.chats.set(chat.id, { exchanges: chat.exchanges.slice(0, slice.until), anchors: chat.anchors, from });
+  return { record, checkpoint };
+}
+
+async function describe(
+  { chat, slice }: Finished,
+  checkpoint: Checkpoint,
+  outcomes: Outcome[],
+  links: CheckpointRecord["links"],
+  blobsOf: (path: string) => Promise<{ before: string | null; after: string }>,
+): Promise<CheckpointRecord> {
+  const decisions = outcomes.map(({ decision }) => decision);
+  const files = (wanted: Decision["action"]): string[] =>
+    decisions
+      .filter(({ action }) => action === wanted)
+      .map(({ file }) => file)
+      .sort();
+  const pages = outcomes
+    .flatMap(({ page }) => page ?? [])
+    .map(async ({ id, path }) => ({ id, file: path, ...(await blobsOf(path)) }));
+  return {
+    schema_version: SCHEMA_VERSION,
+    checkpoint_id: checkpointId(checkpoint.number),
+    checkpoint_number: checkpoint.number,
+    timestamp: checkpoint.at,
+    conversation: {
+      id: isFlat(chat.id) ? null : chat.id,
+      export_path: checkpoint.source,
+      provider: chat.provider,
+      models_used: chat.models,
+      transcript_hash: transcriptHash(chat.id, chat.anchors.slice(0, slice.until)),
+    },
+    exchanges: chat.exchanges.slice(slice.from, slice.until).map(({ userMessageIds, assistantMessageIds }, offset) => ({
+      index: slice.from + offset,
+      user_message_id: userMessageIds[0] ?? null,
+      assistant_message_id: assistantMessageIds[0] ?? null,
+    })),
+    editor: { decisions },
+    results: { pages_created: files("created"), pages_updated: files("updated"), pages_skipped: files("skipped") },
+    links,
+    details: {
+      run: checkpoint.run,
+      engine: checkpoint.engine,
+      models: [...new Set(slice.models)].sort(),
+      cost_usd: Number(slice.costUsd.toFixed(6)),
+      anchors: checkpoint.exchanges.map(({ anchor }) => anchor),
+      pages: await Promise.all(pages),
+    },
+  };
+}
+
+/** The last two steps of a wave: the Editor applies the drafts, and everything is written under one commit. */
+export async function recordWave(
+  session: Session,
+  facts: RunFacts,
+  slices: Finished[],
+  drafts: DraftedPage[],
+  seconds: Omit<Seconds, "editor">,
+): Promise<CheckpointRecord[]> {
+  const { wiki } = session;
+  const { exportPath, logs: logsFolder = wiki.logsFolder } = facts.options;
+  const started = performance.now();
+  const changes = new Changeset(wiki, new Date().toISOString());
+  const opened = [];
+  for (const finished of slices) opened.push({ finished, ...(await openCheckpoint(changes, facts, finished)) });
+  const outcomes = await new Editor(changes, opened, session.warn).edit(drafts);
+  const notes = await noteWrites(changes);
+  const timing = { ...seconds, editor: (performance.now() - started) / 1000 };
+
+  const blobsOf = async (path: string): Promise<{ before: string | null; after: string }> => {
+    const { before = null, after } = notes.find((write) => write.path === path) ?? {};
+    const unchanged = changes.pages.get(path)?.before ?? "";
+    return { before: before === null ? null : await blobId(before), after: await blobId(after ?? unchanged) };
+  };
+  const records: CheckpointRecord[] = [];
+  const messages: string[] = [];
+  const files: Files = await ledgerWrites(session, changes.records.values());
+  const logs: Files = [];
+  for (const { finished, record, checkpoint } of opened) {
+    const id = sessionId(changes.time, record.conversationId, checkpoint.number, exportPath);
+    const links = { session_log: `${logsFolder}/${id}.json`, cursor: `${logsFolder}/${finished.entry.cursorName}` };
+    const own = outcomes.filter((outcome) => outcome.checkpoint === checkpoint);
+    const described = await describe(finished, checkpoint, own, links, blobsOf);
+    records.push(described);
+    messages.push(commitMessage(record.conversationId, described));
+    files.push([recordPath(record.conversationId, checkpoint.number), prettyJson(described)]);
+    logs.push(
+      [links.session_log, sessionLog(id, described, own, timing)],
+      [links.cursor, cursorText(record, exportPath, changes.time)],
+    );
+    await breathe();
+  }
+  await transact(session, { notes, commit: { message: messages.join("\n\n"), time: changes.time, files }, logs });
+  return records;
+}
+
+/** Marks conversations as failed, where they stand. A failure never rewinds finished checkpoints. */
+export async function recordFailures(
+  session: Session,
+  { options }: RunFacts,
+  failed: (Source & { message: string })[],
+): Promise<void> {
+  const { exportPath, logs: logsFolder = session.wiki.logsFolder } = options;
+  const reading = new Changeset(session.wiki, new Date().toISOString());
+  const logs: Files = [];
+  for (const source of failed) {
+    const { chat, entry, message } = source;
+    const record = await recordFor(reading, source);
+    const id = sessionId(reading.time, chat.id, record.lastCheckpoint + 1, exportPath);
+    logs.push([
+      `${logsFolder}/${id}.json`,
+      failedSessionLog(id, reading.time, exportPath, chat.exchanges.length, message),
+    ]);
+    logs.push([`${logsFolder}/${entry.cursorName}`, cursorText(record, exportPath, reading.time, message)]);
+  }
+  if (logs.length > 0) await transact(session, { logs });
+}

@@ -1,0 +1,143 @@
+import { WAVE_WIDTH, type Engine } from "../agents/engine";
+import { Historian } from "../agents/historian/historian";
+import type { CheckpointRecord } from "../history/checkpoint-record";
+import { draftWave } from "./draft-wave";
+import type { Jobs } from "./jobs";
+import { planWave, type Member } from "./plan-wave";
+import type { Chat, Entry, Queue } from "./queue";
+import { recordFailures, recordWave, type Finished } from "./record-wave";
+import type { Session } from "./session";
+import { packed, slicesOf } from "./slices";
+import { recordedProgress } from "./standing";
+import { storedWave, wavePath, type Wave } from "./wave";
+
+/** Bounds on what a wave holds in memory. With Message Batches all of an ordinary archive is one wave. */
+const LIVE_WAVE_TOKENS = 1_000_000;
+const BATCHED_WAVE_TOKENS = 40_000_000;
+
+/** Works through a queue, wave by wave. One conversation is a wave of one. */
+export class Run {
+  readonly checkpoints: CheckpointRecord[] = [];
+  /** In order. A conversation leaves when it is finished or has failed. */
+  readonly waiting: Map<string, Entry>;
+  /** How many exchanges the present wave holds. */
+  waveExchanges = 0;
+  private readonly historian = new Historian();
+
+  constructor(
+    private readonly session: Session,
+    private readonly queue: Queue,
+    private readonly engine: Engine,
+    private readonly jobs: Jobs,
+    entries: Entry[],
+  ) {
+    this.waiting = new Map(entries.map((entry) => [entry.id, entry]));
+  }
+
+  async toEnd(): Promise<void> {
+    const { wiki } = this.session;
+    const unfinished = await storedWave(wiki, this.queue);
+    if (unfinished) await this.finish(unfinished, await this.chatsOf(unfinished));
+    for (let members = await this.nextMembers(); members.length > 0; members = await this.nextMembers()) {
+      this.waveExchanges = exchangesIn(members.flatMap(({ ranges }) => ranges));
+      const wave = await planWave(wiki, this.engine, this.historian, this.jobs, members);
+      await wiki.store.write(await wavePath(this.queue), JSON.stringify(wave));
+      await this.finish(wave, new Map(members.map(({ chat }) => [chat.id, chat])));
+    }
+  }
+
+  /** Gives the conversations that have failed their `failed` cursors, and takes them out of the run. */
+  async dropFailed(): Promise<void> {
+    const failed = [];
+    for (const [id, message] of this.jobs.failures) {
+      const entry = this.waiting.get(id);
+      const chat = entry && (await this.queue.chat(id));
+      if (entry && chat) failed.push({ entry, chat, message });
+      this.waiting.delete(id);
+    }
+    await recordFailures(this.session, this.queue, failed);
+  }
+
+  /** The next slice of each of the first conversations: by order and never by timing, so that a resumed run agrees. */
+  private async nextMembers(): Promise<Member[]> {
+    const { batchApi } = this.queue.options;
+    const members: Member[] = [];
+    let room = batchApi ? BATCHED_WAVE_TOKENS : LIVE_WAVE_TOKENS;
+    for (const entry of this.waiting.values()) {
+      if (room <= 0 || (!batchApi && members.length === WAVE_WIDTH)) break;
+      const chat = await this.queue.chat(entry.id);
+      const member = chat && (await this.member(entry, chat));
+      if (member) {
+        if (!batchApi) member.ranges.length = 1;
+        members.push(member);
+        room -= member.ranges.reduce((total, { tokens }) => total + tokens, 0);
+      } else await this.release(entry.id);
+    }
+    return members;
+  }
+
+  /** Where a conversation goes on, by its record as it is now. Null when nothing is left for this run to do. */
+  private async member(entry: Entry, chat: Chat): Promise<Member | null> {
+    const record = await this.session.wiki.record(entry.id);
+    const hasBegun = record?.checkpoints.some(({ run }) => run === this.queue.run) ?? false;
+    const restarts = this.queue.options.reprocess && !hasBegun;
+    const { done, diverged } =
+      record && !restarts ? recordedProgress(record, chat.anchors) : { done: entry.from, diverged: false };
+    // Since this run was queued, the conversation may have been made private, or imported from a later export.
+    const isOvertaken = (record?.never && !restarts) || (diverged && (hasBegun || done !== entry.from));
+    return isOvertaken || done >= entry.until
+      ? null
+      : { entry, chat, record, restarts, ranges: slicesOf(chat.exchanges, done, entry.until) };
+  }
+
+  private async chatsOf(wave: Wave): Promise<Map<string, Chat>> {
+    const chats = new Map<string, Chat>();
+    for (const id of new Set(wave.slices.map(({ conversationId }) => conversationId))) {
+      const chat = await this.queue.chat(id);
+      if (chat) chats.set(id, chat);
+    }
+    return chats;
+  }
+
+  private async finish(wave: Wave, chats: Map<string, Chat>): Promise<void> {
+    const { wiki } = this.session;
+    this.waveExchanges = exchangesIn(wave.slices);
+    const { slices, drafts } = await draftWave(this.engine, this.jobs, wave, chats);
+    const seconds = { synthesis: wave.seconds.planning + this.jobs.seconds, historian: wave.seconds.resolving };
+
+    // A batched wave is written in parts of a live wave's size.
+    const parts = packed(slices, () => 1, WAVE_WIDTH);
+    this.jobs.begin("writing", parts.length);
+    for (const part of parts) {
+      await wiki.refresh();
+      const ready: Finished[] = [];
+      for (const slice of part) {
+        const [entry, chat] = [this.waiting.get(slice.conversationId), chats.get(slice.conversationId)];
+        if (!entry || !chat) continue;
+        const next =
+          ready.findLast((earlier) => earlier.chat === chat)?.slice.until ??
+          (await this.member(entry, chat))?.ranges[0]?.from;
+        // Otherwise it was recorded before a crash.
+        if (next === slice.from) ready.push({ entry, chat, slice });
+      }
+      if (ready.length > 0)
+        this.checkpoints.push(...(await recordWave(this.session, this.queue, ready, drafts, seconds)));
+      if (part !== parts.at(-1)) this.jobs.tick();
+    }
+    this.waveExchanges = 0;
+    await wiki.refresh();
+    await this.dropFailed();
+    await wiki.store.remove(await wavePath(this.queue));
+    for (const { conversationId, until } of slices)
+      if (until === this.waiting.get(conversationId)?.until) await this.release(conversationId);
+  }
+
+  private async release(id: string): Promise<void> {
+    this.waiting.delete(id);
+    await this.queue.drop(id);
+  }
+}
+
+export function exchangesIn(ranges: { from: number; until: number }[]): number {
+  return ranges.reduce((total, { from, until }) => total + until - from, 0);
+}

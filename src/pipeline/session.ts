@@ -1,0 +1,64 @@
+import { cancelled, messageOf, UserError } from "../errors";
+import { Repository } from "../history/repository";
+import type { Wiki } from "../wiki/wiki";
+import { finishJournal, hasJournal, writeIndex } from "./journal";
+import { Lock, type LockOwner } from "./lock";
+
+const GITIGNORE = ".history/\n.logs/\n";
+
+/** What a host passes to anything that changes the wiki. */
+export interface Controls {
+  signal?: AbortSignal;
+  onWarning?: (message: string) => void;
+  owner?: LockOwner;
+}
+
+/** The right to change the wiki. Only one exists for a vault at a time. */
+export class Session {
+  private opened: { folder: string; repository: Repository } | undefined;
+
+  constructor(
+    readonly wiki: Wiki,
+    readonly lock: Lock,
+    readonly warn: (message: string) => void,
+  ) {}
+
+  /** Follows the wiki's folder. */
+  get repository(): Repository {
+    const folder = this.wiki.historyFolder;
+    if (this.opened?.folder !== folder)
+      this.opened = { folder, repository: new Repository(this.wiki.store, folder, this.warn) };
+    return this.opened.repository;
+  }
+}
+
+/** Takes the lock, finishes whatever an earlier run left half written, and then does the job. */
+export async function withSession<T>(
+  wiki: Wiki,
+  controls: Controls,
+  job: (session: Session) => Promise<T>,
+): Promise<T> {
+  let lock: Lock | undefined;
+  try {
+    lock = await Lock.acquire(wiki, controls.owner, controls.signal);
+    const session = new Session(wiki, lock, controls.onWarning ?? (() => undefined));
+    await wiki.refresh();
+    const ignored = (await wiki.store.read(`${wiki.root}/.gitignore`)) ?? "";
+    if (ignored !== GITIGNORE && GITIGNORE.startsWith(ignored))
+      await wiki.store.write(`${wiki.root}/.gitignore`, GITIGNORE);
+    if (await finishJournal(session)) await writeIndex(session);
+    return await job(session);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    if (controls.signal?.aborted) throw cancelled();
+    const advice = "If the disk is full or the folder read-only, mend that and try again: finished work is kept.";
+    throw new UserError(`The vault could not be changed (${messageOf(error)}). ${advice}`);
+  } finally {
+    await lock?.release();
+  }
+}
+
+/** Call before reading progress: a run that was cut short may have left torn files. Writes nothing otherwise. */
+export async function recover(wiki: Wiki, controls: Controls): Promise<void> {
+  if (await hasJournal(wiki)) await withSession(wiki, controls, () => wiki.refresh());
+}

@@ -1,0 +1,114 @@
+import type { RunStopped } from "../errors";
+import type { RunLog } from "../history/run-log";
+import type { ModelClient } from "../model/client";
+import type { ModelSettings } from "./engines";
+import { Jobs, type Stage } from "./jobs";
+import type { Entry, Queue } from "./queue";
+import { exchangesIn, type Run } from "./run";
+import type { Controls } from "./session";
+
+export interface ImportProgress {
+  stage: Stage;
+  conversationsDone: number;
+  conversations: number;
+  /** Of the whole run, from 0 to 1. */
+  fraction: number;
+  spentUsd: number;
+  /** Null until there is enough to go by. */
+  secondsLeft: number | null;
+  /** Why the run is waiting, when it is. */
+  notice: string | null;
+}
+
+export interface ImportControls extends Controls {
+  settings: ModelSettings;
+  onProgress?: (progress: ImportProgress) => void;
+}
+
+/** Where in a wave each step begins and ends. */
+const SHARES: Record<Stage, [number, number]> = {
+  copying: [0, 0],
+  planning: [0, 0.3],
+  resolving: [0.3, 0.35],
+  drafting: [0.35, 0.9],
+  writing: [0.9, 1],
+};
+
+/** Counts what a run has done, for its progress and its log. */
+export class Tally {
+  readonly jobs: Jobs;
+  readonly controls: ImportControls;
+  private readonly started = new Date();
+  private readonly warnings = new Set<string>();
+  private run: Run | undefined;
+  private client: ModelClient | undefined;
+
+  constructor(
+    controls: ImportControls,
+    private readonly options: Queue["options"],
+    private entries: Entry[],
+  ) {
+    const onWarning = (message: string): void => {
+      if (!this.warnings.has(message)) controls.onWarning?.(message);
+      this.warnings.add(message);
+    };
+    this.controls = { ...controls, onWarning };
+    this.jobs = new Jobs(controls.signal, () => this.report(null));
+  }
+
+  watch(run: Run, client: ModelClient | undefined, entries: Entry[]): void {
+    [this.run, this.client, this.entries] = [run, client, entries];
+  }
+
+  report(notice: string | null): void {
+    const { stage } = this.jobs;
+    const [start, end] = SHARES[stage];
+    const inWave = (this.run?.waveExchanges ?? 0) * (start + (end - start) * this.jobs.fraction);
+    const fraction = Math.min(1, (this.exchanges + inWave) / Math.max(1, exchangesIn(this.entries)));
+    this.controls.onProgress?.({
+      stage,
+      conversationsDone: this.entries.length - (this.run?.waiting.size ?? this.entries.length),
+      conversations: this.entries.length,
+      fraction,
+      spentUsd: this.client?.spentUsd ?? 0,
+      secondsLeft:
+        fraction > 0.02 && !this.options.batchApi ? Math.ceil((this.seconds * (1 - fraction)) / fraction) : null,
+      notice,
+    });
+  }
+
+  log(run: string, stop?: RunStopped): RunLog {
+    const checkpoints = this.run?.checkpoints ?? [];
+    const created = new Set(checkpoints.flatMap(({ results }) => results.pages_created));
+    const updated = new Set(checkpoints.flatMap(({ results }) => results.pages_updated));
+    const failures = this.entries.flatMap(({ id, title }) => {
+      const message = this.jobs.failures.get(id);
+      return message === undefined ? [] : { conversation_id: id, title, message };
+    });
+    const ending = failures.length > 0 ? "partial_failure" : "completed";
+    return {
+      run,
+      started: this.started.toISOString(),
+      status: stop ? (stop.reason === "fault" ? "failed" : "interrupted") : ending,
+      message: stop?.message ?? null,
+      engine: this.options.engine,
+      source: this.options.exportPath,
+      conversations_processed: this.run ? this.entries.length - this.run.waiting.size - failures.length : 0,
+      exchanges_processed: this.exchanges,
+      pages_created: [...created].sort(),
+      pages_updated: [...updated].filter((path) => !created.has(path)).sort(),
+      cost_usd: Number((this.client?.spentUsd ?? 0).toFixed(6)),
+      duration_seconds: this.seconds,
+      failures,
+      warnings: [...this.warnings],
+    };
+  }
+
+  private get exchanges(): number {
+    return this.run?.checkpoints.reduce((total, { exchanges }) => total + exchanges.length, 0) ?? 0;
+  }
+
+  private get seconds(): number {
+    return (Date.now() - this.started.getTime()) / 1000;
+  }
+}

@@ -1,0 +1,170 @@
+import { UserError } from "../errors";
+import { readRecords, recordPath } from "../history/checkpoint-record";
+import { itemIdOf } from "../ledger/item";
+import { forgetReplies } from "../model/replies";
+import { plural } from "../text/plural";
+import { Changeset } from "../wiki/changeset";
+import type { NoteWrite } from "../wiki/note-change";
+import { noteWrites } from "../wiki/note-writes";
+import { activeCheckpoints, type Checkpoint, type SourceRecord } from "../wiki/source-record";
+import { reinstate, retire } from "../wiki/take-back";
+import type { Wiki } from "../wiki/wiki";
+import { cursorText } from "./cursors";
+import { transact, writeIndex, type Files } from "./journal";
+import { ledgerWrites } from "./ledger-files";
+import { Queue } from "./queue";
+import { withSession, type Controls, type Session } from "./session";
+import { sessionLogMark } from "./session-log";
+import { wavePath } from "./wave";
+
+/** What an undo or a withdrawal changes. It is shown beforehand, and it is what `--json` prints. */
+export interface Reversal {
+  conversations: { id: string; title: string }[];
+  blocks_removed: number;
+  pages_changed: string[];
+  pages_trashed: string[];
+  source_notes_trashed: string[];
+}
+
+/** Which checkpoints to take back. */
+export type Target = { run: string } | { conversationId: string };
+
+/** The run that last added to the wiki and has not been undone, also if it ran on another device. */
+export function lastRun({ catalog }: Wiki): Target {
+  const runs = catalog.entries.flatMap((entry) =>
+    "records" in entry ? entry.records.flatMap(({ runs: own }) => Object.entries(own)) : [],
+  );
+  const [latest] = runs.sort(([, a], [, b]) => b.localeCompare(a));
+  if (!latest) throw new UserError("There is no import to undo.");
+  return { run: latest[0] };
+}
+
+function conversationsOf({ catalog }: Wiki, target: Target): string[] {
+  if ("conversationId" in target) return [target.conversationId];
+  const summaries = catalog.entries.flatMap((entry) => ("records" in entry ? entry.records : []));
+  return [...new Set(summaries.filter(({ runs }) => target.run in runs).map(({ conversationId }) => conversationId))];
+}
+
+interface Plan {
+  changes: Changeset;
+  notes: NoteWrite[];
+  removed: Map<SourceRecord, Checkpoint[]>;
+  reversal: Reversal;
+}
+
+async function plan(wiki: Wiki, target: Target): Promise<Plan> {
+  const changes = new Changeset(wiki, new Date().toISOString());
+  const removed: Plan["removed"] = new Map();
+  const conversations = [];
+  for (const id of conversationsOf(wiki, target)) {
+    const known = await wiki.record(id);
+    if (!known)
+      throw new UserError(
+        `No conversation with the id "${id}" has a source note here. The id is in that note's properties.`,
+      );
+    const record = await changes.record(known);
+    conversations.push({ id, title: record.title });
+    const going = record.checkpoints.filter(({ run }) => !("run" in target) || run === target.run);
+    await retire(
+      changes,
+      going.filter(({ retiredBy }) => !retiredBy),
+      "undo",
+    );
+    record.checkpoints = record.checkpoints.filter((checkpoint) => !going.includes(checkpoint));
+    removed.set(record, going);
+    if ("run" in target)
+      await reinstate(
+        changes,
+        record.checkpoints.filter(({ retiredBy }) => retiredBy === target.run),
+      );
+    else Object.assign(record, { never: true, title: "", url: null, adopted: [] });
+    const items = new Set(activeCheckpoints(record).flatMap(({ deltas }) => deltas.map(itemIdOf)));
+    record.marks = record.marks.filter((mark) => items.has(itemIdOf(mark)));
+  }
+
+  const notes = await noteWrites(changes);
+  const paths = (wanted: (write: NoteWrite, isPage: boolean) => boolean): string[] =>
+    notes
+      .filter((write) => wanted(write, changes.pages.has(write.path)))
+      .map(({ path }) => path)
+      .sort();
+  const edits = [...changes.pages.values()].flatMap((page) => page.edits);
+  const headings = new Set([...removed.values()].flat().flatMap(({ pages }) => pages.flatMap((page) => page.headings)));
+  const reversal = {
+    conversations,
+    blocks_removed: edits.filter((edit) => edit.op === "remove" && !headings.has(edit.hash)).length,
+    pages_changed: paths(({ after }, isPage) => isPage && after !== null),
+    pages_trashed: paths(({ after }, isPage) => isPage && after === null),
+    source_notes_trashed: paths(({ after }, isPage) => !isPage && after === null),
+  };
+  return { changes, notes, removed, reversal };
+}
+
+/** Writes nothing. */
+export async function previewTakeBack(wiki: Wiki, target: Target): Promise<Reversal> {
+  await wiki.refresh();
+  const { reversal } = await plan(wiki, target);
+  // Planning may have reserved names for pages.
+  await wiki.refresh();
+  return reversal;
+}
+
+/** Undoes a run or withdraws a conversation, without a model, in a commit of its own. */
+export function takeBack(wiki: Wiki, target: Target, controls: Controls): Promise<Reversal> {
+  return withSession(wiki, controls, async (session) => {
+    const { changes, notes, removed, reversal } = await plan(wiki, target);
+    const files = await ledgerWrites(session, removed.keys());
+    const logs: Files = [];
+    for (const [record, checkpoints] of removed) {
+      for (const { number } of checkpoints) files.push([recordPath(record.conversationId, number), null]);
+      logs.push(...(await logsAfter(session, record, checkpoints, changes.time)));
+    }
+    await dequeue(wiki, target, new Set(reversal.conversations.map(({ id }) => id)));
+    if ("conversationId" in target) await forgetReplies(wiki.store, wiki.logsFolder, target.conversationId);
+
+    const name = "run" in target ? `undo run:${target.run}` : `withdraw conversation:${target.conversationId}`;
+    const message = `[InsightMesh ${name}] ${plural(reversal.pages_changed.length, "page")} changed, ${reversal.pages_trashed.length} removed`;
+    await transact(session, { notes, commit: { message, time: changes.time, files }, logs });
+    await writeIndex(session);
+    await wiki.saveCatalog();
+    return reversal;
+  });
+}
+
+/** The cursor goes back with the record. A withdrawal also removes the session logs, which quote the chat. */
+async function logsAfter(
+  { wiki }: Session,
+  record: SourceRecord,
+  checkpoints: Checkpoint[],
+  time: string,
+): Promise<Files> {
+  const { store, historyFolder, logsFolder } = wiki;
+  const links = (await readRecords(store, historyFolder, record.conversationId)).map((one) => one.links);
+  // Only the checkpoint records know of a cursor that `--logs` put elsewhere.
+  const candidates = new Set([`${logsFolder}/${record.cursor}`, ...links.map(({ cursor }) => cursor)]);
+  const logs: Files = [];
+  for (const path of candidates) {
+    const isOwn = path.endsWith(`/${record.cursor}`);
+    if (isOwn && (await store.stat(path)))
+      logs.push([path, cursorText(record, checkpoints.at(-1)?.source ?? "", time)]);
+  }
+  if (!record.never) return logs;
+  const here = (await store.list(logsFolder)).files.map((name) => `${logsFolder}/${name}`);
+  const own = [...here, ...links.map((link) => link.session_log)].filter((path) =>
+    path.includes(sessionLogMark(record.conversationId)),
+  );
+  return [...logs, ...own.map((path): Files[number] => [path, null])];
+}
+
+/** What was taken back must not return with "Resume import". */
+async function dequeue(wiki: Wiki, target: Target, ids: Set<string>): Promise<void> {
+  for (const queue of await Queue.pending(wiki)) {
+    const affected = queue.entries.filter(({ id }) => ids.has(id));
+    const isUndone = "run" in target && queue.run === target.run;
+    if (isUndone || (affected.length > 0 && affected.length === queue.entries.length)) await queue.discard();
+    else if (affected.length > 0) {
+      await wiki.store.remove(await wavePath(queue));
+      for (const { id } of affected) await queue.drop(id);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { folderOf, stemOf } from "../text/paths";
+import { describeNote } from "../wiki/catalog-entry";
+import { readProperties } from "../wiki/frontmatter";
+import { applyChange, type NoteWrite } from "../wiki/note-change";
+import type { Wiki } from "../wiki/wiki";
+
+const provenanceOf = (text: string): string => JSON.stringify(readProperties(text)?.provenance ?? null);
+
+/** A write that was cut short leaves the start of the text, perhaps ending inside a character. */
+const isTorn = (text: string, whole: string | null): boolean =>
+  whole?.startsWith(text.replace(/\uFFFD+$/, "")) ?? false;
+
+/** What a note should hold, given what it holds now. Whatever the user has done to it since `before` stays. */
+function settled(current: string, { before, after, change }: NoteWrite, mayBeTorn: boolean): string {
+  if (after !== null && (current === before || (mayBeTorn && isTorn(current, after)))) return after;
+  if (before === null || change === null) return current;
+  const stamp = provenanceOf(after ?? before);
+  const editedAfterwards = change.kind === "page" && stamp !== provenanceOf(before) && stamp === provenanceOf(current);
+  return editedAfterwards ? current : applyChange(current, change);
+}
+
+/** Where the note is now. For a new note, or one that is torn past knowing, where it was meant to be. */
+export function placeOf({ catalog }: Wiki, { id, path }: NoteWrite): string {
+  return catalog.at(path)?.id === id ? path : (catalog.withId(id)[0]?.path ?? path);
+}
+
+/** Makes one intended write. Making it again, even after the user has worked on the note, does no harm. */
+export async function writeNote(wiki: Wiki, write: NoteWrite, mayBeTorn: boolean): Promise<void> {
+  const { store } = wiki;
+  const { id, before, after, change } = write;
+  if (before !== null && !(await store.stat(placeOf(wiki, write)))) await wiki.refresh();
+  const path = placeOf(wiki, write);
+  await wiki.wrote(path);
+  if (before === null && after !== null && (await store.create(path, after))) return;
+
+  const current = await store.read(path);
+  const isOurs =
+    current !== null &&
+    (current === before || (mayBeTorn && isTorn(current, after)) || describeNote(current, path)?.id === id);
+  if (!isOurs) {
+    // A note that the user deleted stays deleted. One of theirs that has just taken the name keeps it.
+    const aside = { ...write, path: `${folderOf(path)}/${stemOf(path)} (${id}).md` };
+    return before === null && !path.includes(id) ? writeNote(wiki, aside, mayBeTorn) : undefined;
+  }
+  if (after === null && (current === before || change === null)) await store.trash(path);
+  else await store.update(path, (text) => settled(text, write, mayBeTorn));
+}

@@ -1,0 +1,119 @@
+import { foldName, noteName } from "../text/file-name";
+import { stemOf } from "../text/paths";
+import type { Entry, PageEntry, SourceEntry } from "./catalog-entry";
+import { nameKey } from "./links";
+
+function addTo<T>(map: Map<string, T[]>, key: string, value: T): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}
+
+/** Of twins, the one with the shorter path comes first: a sync or a copy lengthens the other's name. */
+const byPath = (a: Entry, b: Entry): number => a.path.length - b.path.length || (a.path < b.path ? -1 : 1);
+
+/** The vault at one moment: which notes are the wiki's, and where each is. Several may share an id after a sync. */
+export class Catalog {
+  readonly entries: Entry[];
+  private readonly byId = new Map<string, Entry[]>();
+  private readonly byConversation = new Map<string, SourceEntry[]>();
+  private readonly feeders = new Map<string, string[]>();
+  private knownNames: Map<string, string[]> | undefined;
+
+  constructor(private readonly notes: Map<string, Entry | null>) {
+    this.entries = [...notes.values()].filter((entry) => entry !== null).sort(byPath);
+    for (const entry of this.entries) {
+      addTo(this.byId, entry.id, entry);
+      if (!("records" in entry)) continue;
+      for (const { conversationId, pageIds } of entry.records) {
+        addTo(this.byConversation, conversationId, entry);
+        for (const pageId of pageIds) addTo(this.feeders, pageId, conversationId);
+      }
+    }
+  }
+
+  get paths(): string[] {
+    return [...this.notes.keys()];
+  }
+
+  /** Undefined when there is no such note, and null for a note of the user's own. */
+  at(path: string): Entry | null | undefined {
+    return this.notes.get(path);
+  }
+
+  withId(id: string): Entry[] {
+    return this.byId.get(id) ?? [];
+  }
+
+  page(id: string): PageEntry | undefined {
+    return this.withId(id).find((entry) => entry.kind === "page");
+  }
+
+  /** One for each id. */
+  pages(): PageEntry[] {
+    return this.entries.filter((entry): entry is PageEntry => entry === this.page(entry.id));
+  }
+
+  /** Pages that link to or cite one of these notes, twins included. */
+  pagesLinkingTo(paths: string[]): PageEntry[] {
+    const names = new Set(paths.map(nameKey));
+    return this.entries.filter(
+      (entry): entry is PageEntry => entry.kind === "page" && entry.links.some((name) => names.has(name)),
+    );
+  }
+
+  conversationIds(): string[] {
+    return [...this.byConversation.keys()];
+  }
+
+  /** The notes that hold a conversation's record. */
+  recordHolders(conversationId: string): SourceEntry[] {
+    return this.byConversation.get(conversationId) ?? [];
+  }
+
+  /** The conversations whose records name a page. */
+  conversationsOf(pageId: string): string[] {
+    return [...new Set(this.feeders.get(pageId))];
+  }
+
+  /** The paths of all notes, the user's too, that a link with this target could mean. */
+  named(target: string): string[] {
+    if (!this.knownNames) {
+      this.knownNames = new Map();
+      for (const path of this.notes.keys()) addTo(this.knownNames, nameKey(path), path);
+    }
+    return this.knownNames.get(nameKey(target)) ?? [];
+  }
+
+  /** The note that a link leads to. */
+  resolve(target: string): string | undefined {
+    const wanted = `/${foldName(target.replace(/\.md$/, ""))}.md`.replace(/^(\/\.\.?)+/, "");
+    return this.named(target).find((path) => `/${foldName(path)}`.endsWith(wanted));
+  }
+
+  /** The shortest link target that leads to a note. */
+  targetOf(path: string): string {
+    return this.named(path).some((other) => other !== path) ? path.replace(/\.md$/, "") : stemOf(path);
+  }
+
+  /**
+   * A path for a new note, which is then taken. Its name is free in the whole vault in any letter case,
+   * so it overwrites nothing and shadows none of the user's notes.
+   */
+  claimPath(folder: string, title: string, hint?: string): string {
+    const name = noteName(title);
+    const isFree = (candidate: string): boolean =>
+      this.named(candidate).length === 0 && !["index", "skipped"].includes(nameKey(candidate));
+    let free = [name, ...(hint ? [`${name} (${noteName(hint)})`] : [])].find(isFree);
+    for (let number = 2; !free; number++) free = [`${name} (${number})`].find(isFree);
+    const path = `${folder}/${free}.md`;
+    this.knownNames?.set(nameKey(path), [path]);
+    return path;
+  }
+
+  /** The path itself for a note with a fixed name, unless the user has a note there. */
+  claimFixedPath(folder: string, name: string): string {
+    const path = `${folder}/${name}.md`;
+    return this.named(name).some((other) => foldName(other) === foldName(path)) ? this.claimPath(folder, name) : path;
+  }
+}

@@ -1,0 +1,83 @@
+import type { Exchange } from "../exports/conversation";
+import { OpenPage } from "./page/open-page";
+import { Ownership } from "./page/ownership";
+import { initialProperties } from "./page/provenance";
+import { emptyRecord, type ConversationFacts, type SourceRecord } from "./source-record";
+import type { Wiki } from "./wiki";
+
+/** The text of a conversation up to where it has now been processed, for its source note. */
+export interface ChatText {
+  exchanges: Exchange[];
+  anchors: string[];
+  /** Where this changeset's part begins. A note that exists already takes only that part. */
+  from: number;
+}
+
+/** Changes to pages and records, gathered in memory. `noteWrites` turns them into writes for the journal. */
+export class Changeset {
+  /** By path. */
+  readonly pages = new Map<string, OpenPage>();
+  /** Copies that may be changed, by conversation. */
+  readonly records = new Map<string, SourceRecord>();
+  readonly chats = new Map<string, ChatText>();
+  private readonly created = new Map<string, OpenPage>();
+
+  constructor(
+    readonly wiki: Wiki,
+    readonly time: string,
+  ) {}
+
+  /** A conversation's record, to be changed in place. It is started from `facts` if there is none. */
+  async record(facts: ConversationFacts): Promise<SourceRecord> {
+    const record =
+      this.records.get(facts.conversationId) ??
+      structuredClone(await this.wiki.record(facts.conversationId)) ??
+      emptyRecord(facts);
+    this.records.set(facts.conversationId, record);
+    return record;
+  }
+
+  /** The page with this id, and after it any twins. Empty when the user has deleted it. */
+  async twins(id: string): Promise<OpenPage[]> {
+    const created = this.created.get(id);
+    if (created) return [created];
+    const pages = await Promise.all(this.wiki.catalog.withId(id).map(({ path }) => this.pageAt(path)));
+    return pages.filter((page) => page !== undefined);
+  }
+
+  async page(id: string): Promise<OpenPage | undefined> {
+    return (await this.twins(id))[0];
+  }
+
+  async pageAt(path: string): Promise<OpenPage | undefined> {
+    const entry = this.wiki.catalog.at(path);
+    if (entry?.kind === "page" && !this.pages.has(path)) {
+      const text = await this.wiki.store.read(path);
+      if (text !== null) this.pages.set(path, new OpenPage(entry.id, path, entry.title, text));
+    }
+    return this.pages.get(path);
+  }
+
+  /** The pages that link to one of these notes, or that may have come to in this changeset. */
+  async pagesThatMayLinkTo(paths: string[]): Promise<OpenPage[]> {
+    if (paths.length === 0) return [];
+    for (const { path } of this.wiki.catalog.pagesLinkingTo(paths)) await this.pageAt(path);
+    return [...this.pages.values()];
+  }
+
+  createPage(id: string, { title, tags, keywords }: { title: string; tags: string[]; keywords: string[] }): OpenPage {
+    const path = this.wiki.catalog.claimPath(this.wiki.root, title, tags[0] ?? "wiki");
+    const page = new OpenPage(id, path, title, null, initialProperties(id, title, keywords, this.time));
+    this.pages.set(path, page);
+    this.created.set(id, page);
+    return page;
+  }
+
+  /** Who holds what on a page, this changeset included. */
+  async ownership(pageId: string): Promise<Ownership> {
+    const unchanged = (await this.wiki.recordsOf(pageId)).filter(
+      ({ conversationId }) => !this.records.has(conversationId),
+    );
+    return new Ownership(pageId, [...unchanged, ...this.records.values()]);
+  }
+}

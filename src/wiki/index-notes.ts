@@ -1,0 +1,89 @@
+import { inertLine } from "../text/inert";
+import { shortId } from "../text/hash";
+import { plural } from "../text/plural";
+import { breathe } from "../breathe";
+import type { Catalog } from "./catalog";
+import { INDEX_ID, type PageEntry } from "./catalog-entry";
+import { withProperties } from "./frontmatter";
+import { wikilink } from "./links";
+import { applyChange, type NoteWrite } from "./note-change";
+import type { Wiki } from "./wiki";
+
+/** A longer list is slow to open and to read, so a larger wiki gets a note for each tag. */
+const PAGES_PER_NOTE = 300;
+/** In a large wiki, a tag with fewer pages gets no note of its own. */
+const PAGES_FOR_OWN_NOTE = 10;
+const OTHER = "other";
+
+const collator = new Intl.Collator("en");
+const capitalised = (tag: string): string => tag.charAt(0).toUpperCase() + tag.slice(1).replaceAll("-", " ");
+
+/** Each page under the most widely used of its tags, so that it is listed once. */
+function groupByTag(pages: PageEntry[], smallest: number): [string, PageEntry[]][] {
+  const uses = new Map<string, number>();
+  for (const tag of pages.flatMap(({ tags }) => tags)) uses.set(tag, (uses.get(tag) ?? 0) + 1);
+  const usesOf = (tag: string): number => uses.get(tag) ?? 0;
+  const groups = new Map<string, PageEntry[]>();
+  for (const page of pages) {
+    const [tag = OTHER] = page.tags.filter((one) => usesOf(one) >= smallest).sort((a, b) => usesOf(b) - usesOf(a));
+    const group = groups.get(tag) ?? [];
+    groups.set(tag, group);
+    group.push(page);
+  }
+  return [...groups].sort(([a], [b]) => Number(a === OTHER) - Number(b === OTHER) || collator.compare(a, b));
+}
+
+const inertGists = new WeakMap<PageEntry, string>();
+
+function lineFor(catalog: Catalog, page: PageEntry): string {
+  const gist = inertGists.get(page) ?? (page.gist && `: ${inertLine(page.gist)}`);
+  inertGists.set(page, gist);
+  return `- ${wikilink(catalog.targetOf(page.path), page.title)}${gist}`;
+}
+
+/** The writes that bring `Index.md`, and the notes under `Index/`, up to date. */
+export async function indexWrites(wiki: Wiki): Promise<NoteWrite[]> {
+  const { catalog, root, store } = wiki;
+  const pages = catalog.pages().sort((a, b) => collator.compare(a.title, b.title) || collator.compare(a.path, b.path));
+  const wanted = new Map<string, { path: string; lines: string[] }>();
+  const pathOf = (id: string): string | undefined => catalog.withId(id)[0]?.path;
+  const main: string[] = [];
+
+  if (pages.length <= PAGES_PER_NOTE) {
+    for (const [tag, group] of groupByTag(pages, 1)) {
+      main.push("", `## ${inertLine(capitalised(tag))}`, "", ...group.map((page) => lineFor(catalog, page)));
+    }
+  } else {
+    main.push("");
+    for (const [tag, group] of groupByTag(pages, PAGES_FOR_OWN_NOTE)) {
+      for (let start = 0; start < group.length; start += PAGES_PER_NOTE) {
+        const part = group.slice(start, start + PAGES_PER_NOTE);
+        const id = `${INDEX_ID}-${shortId(tag, start)}`;
+        const name = `${capitalised(tag)} index${start > 0 ? ` ${start / PAGES_PER_NOTE + 1}` : ""}`;
+        const path = pathOf(id) ?? catalog.claimPath(`${root}/Index`, name);
+        const range = part.length < group.length ? `, from ${inertLine(part[0]?.title ?? "")}` : "";
+        wanted.set(id, { path, lines: part.map((page) => lineFor(catalog, page)) });
+        main.push(`- ${wikilink(catalog.targetOf(path), capitalised(tag))}: ${plural(part.length, "page")}${range}`);
+        await breathe();
+      }
+    }
+  }
+  if (pages.length > 0) {
+    const path = pathOf(INDEX_ID) ?? catalog.claimFixedPath(root, "Index");
+    wanted.set(INDEX_ID, { path, lines: [`${plural(pages.length, "page")}, by tag.`, ...main] });
+  }
+  for (const { kind, id, path } of catalog.entries)
+    if (kind === "index" && !wanted.has(id)) wanted.set(id, { path, lines: [] });
+
+  const writes: NoteWrite[] = [];
+  for (const [id, { path, lines }] of wanted) {
+    const before = await store.read(path);
+    const empty = withProperties("\n", { insightmesh_id: id });
+    const change = { kind: "index", lines } as const;
+    const after = applyChange(before ?? empty, change);
+    const isEmpty = after.trim() === empty.trim();
+    if (after !== before) writes.push({ id, path, before, after: isEmpty ? null : after, change });
+    await breathe();
+  }
+  return writes;
+}

@@ -1,0 +1,89 @@
+import * as z from "zod";
+import { breathe } from "../breathe";
+import type { NoteFile, Store } from "../store";
+import { parseJson } from "../text/json";
+
+interface Cached<T> {
+  path: string;
+  mtime: number;
+  size: number;
+  value: T;
+}
+
+/** Notes read side by side: enough to hide a phone's slow storage, few enough to bound memory. */
+const READ_AHEAD = 16;
+
+/**
+ * A value derived from each note, kept until the note's time or size changes. Saved in `.logs` as a line a note,
+ * it spares the next start from reading the vault. It is only a shortcut: what is missing or torn is derived again.
+ */
+export class NoteCache<T> {
+  private cached: Promise<Map<string, Cached<T>>> | undefined;
+  private unsaved = false;
+
+  /** Change `name` when `derive` changes. */
+  constructor(
+    private readonly store: Store,
+    private readonly name: string,
+    private readonly schema: z.ZodType<T>,
+    private readonly derive: (text: string, path: string) => T,
+  ) {}
+
+  /** The values for these notes, by path. One that has not changed is the same object as last time. Writes nothing. */
+  async values(notes: NoteFile[], logsFolder: string): Promise<Map<string, T>> {
+    const cached = await (this.cached ??= this.load(logsFolder));
+    const stale = notes.filter(({ path, mtime, size }) => {
+      const known = cached.get(path);
+      return known?.mtime !== mtime || known.size !== size;
+    });
+    for (let start = 0; start < stale.length; start += READ_AHEAD) {
+      const group = stale.slice(start, start + READ_AHEAD);
+      const texts = await Promise.all(group.map(({ path }) => this.store.read(path)));
+      for (const [position, { path, mtime, size }] of group.entries()) {
+        const text = texts[position];
+        if (typeof text === "string") cached.set(path, { path, mtime, size, value: this.derive(text, path) });
+        else cached.delete(path);
+        await breathe();
+      }
+      this.unsaved = true;
+    }
+    const values = new Map<string, T>();
+    for (const { path } of notes) {
+      const known = cached.get(path);
+      if (known) values.set(path, known.value);
+    }
+    for (const path of cached.keys()) if (!values.has(path)) cached.delete(path);
+    return values;
+  }
+
+  /** For a note just written: on a coarse clock its time and size may not have changed. */
+  async forget(path: string): Promise<void> {
+    (await this.cached)?.delete(path);
+  }
+
+  async save(logsFolder: string): Promise<void> {
+    if (!this.unsaved) return;
+    this.unsaved = false;
+    const lines: string[] = [];
+    for (const known of (await this.cached)?.values() ?? []) {
+      lines.push(JSON.stringify(known));
+      await breathe();
+    }
+    await this.store.write(this.file(logsFolder), lines.join("\n"));
+  }
+
+  private async load(logsFolder: string): Promise<Map<string, Cached<T>>> {
+    const schema = z.object({ path: z.string(), mtime: z.number(), size: z.number(), value: this.schema });
+    const cached = new Map<string, Cached<T>>();
+    for (const line of (await this.store.read(this.file(logsFolder)))?.split("\n") ?? []) {
+      const known = parseJson(schema, line);
+      if (known) cached.set(known.path, known);
+      await breathe();
+    }
+    return cached;
+  }
+
+  private file(logsFolder: string): string {
+    return `${logsFolder}/cache/${this.name}.jsonl`;
+  }
+}

@@ -1,0 +1,95 @@
+import { breathe } from "../breathe";
+import type { Changeset } from "./changeset";
+import { linksIn, nameKey, withoutLinks } from "./links";
+import type { NoteWrite } from "./note-change";
+import { RELATED } from "./page/blocks";
+import { marker } from "./page/citations";
+import type { OpenPage } from "./page/open-page";
+import type { Held } from "./page/ownership";
+import { hasUserProperties, restamped } from "./page/provenance";
+import { footnoteFor, sourceNoteTitle } from "./source-note";
+import { holdsSomething, sourceWrites, WITHDRAWN } from "./source-writes";
+
+/** Finishes a changeset: footnotes, properties, what goes to the trash, and the notes that carry the records. */
+export async function noteWrites(changes: Changeset): Promise<NoteWrite[]> {
+  const { catalog, root } = changes.wiki;
+  const sourcePaths = new Map<string, string>();
+  for (const [id, record] of changes.records) {
+    const existing = changes.wiki.sourceNotes(id)[0]?.path;
+    const path = existing ?? (holdsSomething(record) && catalog.claimPath(`${root}/Sources`, sourceNoteTitle(record)));
+    if (path) sourcePaths.set(id, path);
+  }
+
+  const emptied = new Set<OpenPage>();
+  for (const page of changes.pages.values()) {
+    if (await finishPage(changes, page, sourcePaths)) emptied.add(page);
+    await breathe();
+  }
+  await unlinkFrom(changes, [...emptied]);
+  const sources = await sourceWrites(changes, sourcePaths, emptied);
+
+  const pages = [...changes.pages.values()].flatMap((page): NoteWrite[] => {
+    const { id, path, before, edits } = page;
+    const after = emptied.has(page) ? null : page.text.toString();
+    return after === before
+      ? []
+      : [{ id, path, before, after, change: { kind: "page", edits: before === null ? [] : edits } }];
+  });
+  // A source note comes before the pages that cite it, and goes after them.
+  return [...sources.filter(({ after }) => after !== null), ...pages, ...sources.filter(({ after }) => after === null)];
+}
+
+/** True when nothing is left on the page, of the plugin's or the user's. */
+async function finishPage(changes: Changeset, page: OpenPage, sourcePaths: Map<string, string>): Promise<boolean> {
+  const { wiki } = changes;
+  const before = (await wiki.ownership(page.id)).contributions;
+  const now = (await changes.ownership(page.id)).contributions;
+  const keysOf = (held: Held[]): string =>
+    held
+      .map(({ record, checkpoint }) => `${record.conversationId} ${checkpoint.run} ${checkpoint.number}`)
+      .sort()
+      .join();
+  if (keysOf(before) === keysOf(now) || page.damage) return page.before === null && now.length === 0;
+
+  for (const { record, checkpoint, contribution } of new Set([...before, ...now])) {
+    const path = sourcePaths.get(record.conversationId);
+    const anchors = new Set(contribution.blocks.flatMap((claim) => claim.anchors));
+    for (const exchange of checkpoint.exchanges) {
+      if (!path || !anchors.has(exchange.anchor)) continue;
+      setFootnote(page, exchange.anchor, footnoteFor(record, wiki.catalog.targetOf(path), exchange));
+    }
+  }
+
+  const stamp = await restamped(wiki, page, before, now);
+  const unset = Object.keys(stamp).filter((key) => stamp[key] === undefined);
+  page.apply({ op: "properties", set: stamp, unset });
+  const isScaffolding = page.text.blocks.every(
+    (block) => block.title === RELATED || (block.kind === "link" && block.raw.includes("|")),
+  );
+  return (
+    now.length === 0 && isScaffolding && !before[0]?.contribution.inherited && !hasUserProperties(page, stamp, before)
+  );
+}
+
+/** Gives a citation its footnote, and takes away one that nothing cites, unless the user has written in it. */
+function setFootnote(page: OpenPage, anchor: string, text: string): void {
+  const existing = page.text.footnote(anchor)?.raw;
+  if (page.text.cites(anchor)) {
+    if (!existing || existing.includes(WITHDRAWN)) page.apply({ op: "footnote", anchor, text });
+  } else if (existing && withoutLinks(existing) === withoutLinks(`${marker(anchor)}: ${text}`)) {
+    page.apply({ op: "footnote", anchor, text: null });
+  }
+}
+
+async function unlinkFrom(changes: Changeset, gone: OpenPage[]): Promise<void> {
+  const names = new Set(gone.map(({ path }) => nameKey(path)));
+  for (const page of await changes.pagesThatMayLinkTo(gone.map(({ path }) => path))) {
+    const linked = page.text.blocks.flatMap(({ raw }) => linksIn(raw).map(({ target }) => nameKey(target)));
+    for (const name of new Set(linked.filter((one) => names.has(one) && !page.damage))) {
+      const ownership = await changes.ownership(page.id);
+      const blocks = page.text.blocks.filter((block) => block.linkCount > 0 && ownership.owns(block));
+      page.apply({ op: "unlink", name, blocks: blocks.map(({ hash }) => hash) });
+    }
+    await breathe();
+  }
+}

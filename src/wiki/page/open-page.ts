@@ -1,0 +1,36 @@
+import { readProperties, type Properties } from "../frontmatter";
+import type { PageEdit } from "./edit";
+import { PageText } from "./page-text";
+
+/** A page being changed in memory. It remembers its edits, so that they can be made again on a newer text. */
+export class OpenPage {
+  readonly text: PageText;
+  readonly edits: PageEdit[] = [];
+  /** As they were on opening. Null when the YAML is broken. */
+  readonly properties: Properties | null;
+
+  constructor(
+    readonly id: string,
+    readonly path: string,
+    readonly title: string,
+    /** Null for a new page. */
+    readonly before: string | null,
+    /** What a new page starts with. */
+    initial: Properties = {},
+  ) {
+    this.text = new PageText(before ?? "\n");
+    this.properties = before === null ? initial : readProperties(before);
+    if (before === null) this.apply({ op: "properties", set: initial, unset: [] });
+  }
+
+  /** Why the page must be left alone, if it must. */
+  get damage(): string | null {
+    if (this.properties === null) return "its properties are not valid YAML";
+    return this.text.endsOpen ? "it ends in a code fence or comment that is never closed" : null;
+  }
+
+  apply(edit: PageEdit): void {
+    this.text.apply(edit);
+    this.edits.push(edit);
+  }
+}

@@ -1,0 +1,80 @@
+import type { Claim, Contribution, SourceRecord } from "../source-record";
+import { hashOf, type Block } from "./blocks";
+import { splitCited } from "./citations";
+
+export interface Held {
+  record: SourceRecord;
+  checkpoint: SourceRecord["checkpoints"][number];
+  contribution: Contribution;
+}
+
+/** Who holds what on one page, according to the records of its conversations as they are now. */
+export class Ownership {
+  /** Oldest first. */
+  readonly contributions: Held[] = [];
+  private readonly claims = new Map<string, (Held & { claim: Claim })[]>();
+  private readonly declined = new Set<string>();
+  private readonly revised = new Set<string>();
+
+  constructor(pageId: string, records: SourceRecord[]) {
+    for (const record of records) {
+      for (const checkpoint of record.checkpoints) {
+        for (const contribution of checkpoint.pages.filter((page) => page.pageId === pageId)) {
+          if (checkpoint.retiredBy === undefined) this.add({ record, checkpoint, contribution });
+          else for (const { hash, restore } of contribution.blocks) if (!restore) this.declined.add(hash);
+        }
+      }
+    }
+    this.contributions.sort((a, b) => a.checkpoint.at.localeCompare(b.checkpoint.at));
+  }
+
+  add(held: Held): void {
+    this.contributions.push(held);
+    for (const claim of held.contribution.blocks) this.addClaim(held, claim);
+  }
+
+  addClaim(held: Held, claim: Claim): void {
+    this.claims.set(claim.hash, [...this.claimsOn(claim.hash), { ...held, claim }]);
+    if (claim.replaced) this.revised.add(hashOf(splitCited(claim.replaced).text));
+  }
+
+  claimsOn(hash: string): (Held & { claim: Claim })[] {
+    return this.claims.get(hash) ?? [];
+  }
+
+  /** True for a block that is just as the plugin wrote it. Every other block is the user's. */
+  owns(block: Block): boolean {
+    if (block.kind === "heading")
+      return this.contributions.some((held) => held.contribution.headings.includes(block.hash));
+    const claims = this.claimsOn(block.hash).map(({ claim }) => claim);
+    return (
+      block.isStatement &&
+      claims.some(({ links = 0 }) => block.linkCount <= links) &&
+      block.anchors.every((anchor) => claims.some(({ anchors }) => anchors.includes(anchor)))
+    );
+  }
+
+  /** True for a text that the plugin has put on the page before. If it is gone now, the user took it out. */
+  wasWritten(hash: string): boolean {
+    return (this.claims.has(hash) && !this.revised.has(hash)) || this.declined.has(hash);
+  }
+
+  /** The conversation and day behind a citation on this page. */
+  sourceOf(anchor: string): { conversationId: string; day: string | null } | undefined {
+    for (const { record, checkpoint } of this.contributions) {
+      const exchange = checkpoint.exchanges.find((citable) => citable.anchor === anchor);
+      if (exchange) return { conversationId: record.conversationId, day: exchange.day };
+    }
+    return undefined;
+  }
+
+  /** The day of a block's newest source. */
+  dayOf(block: Block): string | null {
+    return (
+      block.anchors
+        .flatMap((anchor) => this.sourceOf(anchor)?.day ?? [])
+        .sort()
+        .at(-1) ?? null
+    );
+  }
+}

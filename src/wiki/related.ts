@@ -1,0 +1,29 @@
+import type { Changeset } from "./changeset";
+import { nameKey, wikilink } from "./links";
+import type { OpenPage } from "./page/open-page";
+
+/** Past this, a page gets no more links back: the list would be useless, and Obsidian shows backlinks anyway. */
+const MOST_LINKS = 40;
+
+/** True while some conversation holds the link between two pages, whether or not the user has since removed it. */
+export async function isLinkHeld(changes: Changeset, oneId: string, otherId: string): Promise<boolean> {
+  const holds = async (pageId: string, relatedId: string): Promise<boolean> =>
+    (await changes.ownership(pageId)).contributions.some(({ contribution }) =>
+      contribution.related.includes(relatedId),
+    );
+  return (await holds(oneId, otherId)) || holds(otherId, oneId);
+}
+
+export function linkBothWays(changes: Changeset, one: OpenPage, other: OpenPage): void {
+  const link = (from: OpenPage, to: OpenPage): void => {
+    if (from.damage || from.text.blocks.filter(({ kind }) => kind === "link").length >= MOST_LINKS) return;
+    from.apply({ op: "link", link: wikilink(changes.wiki.catalog.targetOf(to.path), to.title) });
+  };
+  link(one, other);
+  link(other, one);
+}
+
+export function unlinkBothWays(one: OpenPage, other: OpenPage): void {
+  if (!one.damage) one.apply({ op: "unlink", name: nameKey(other.path), blocks: [] });
+  if (!other.damage) other.apply({ op: "unlink", name: nameKey(one.path), blocks: [] });
+}
