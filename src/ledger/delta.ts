@@ -9,9 +9,11 @@ export const sourceTurnSchema = z.object({
 });
 export type SourceTurn = z.infer<typeof sourceTurnSchema>;
 
-const common = { timestamp: z.string(), sourceTurns: z.array(sourceTurnSchema) };
-const statement = { id: z.string(), summary: z.string() };
-const revision = { targetId: z.string(), summary: z.string() };
+const stamp = { timestamp: z.string() };
+const target = { ...stamp, targetId: z.string() };
+const common = { sourceTurns: z.array(sourceTurnSchema) };
+const statement = { ...stamp, id: z.string(), summary: z.string() };
+const revision = { ...target, summary: z.string() };
 
 /** One typed change to a ledger, in DeltaMind's file format. */
 export const deltaSchema = z.discriminatedUnion("kind", [
@@ -21,7 +23,13 @@ export const deltaSchema = z.discriminatedUnion("kind", [
     confidence: confidenceSchema,
     ...common,
   }),
-  z.object({ kind: z.literal("branch_created"), id: z.string(), alternatives: z.array(z.string()), ...common }),
+  z.object({
+    kind: z.literal("branch_created"),
+    ...stamp,
+    id: z.string(),
+    alternatives: z.array(z.string()),
+    ...common,
+  }),
   z.object({ kind: z.literal("constraint_added"), ...statement, hard: z.boolean(), ...common }),
   z.object({ kind: z.literal("task_opened"), ...statement, ...common }),
   z.object({ kind: z.literal("decision_revised"), ...revision, confidence: confidenceSchema.optional(), ...common }),
@@ -31,8 +39,8 @@ export const deltaSchema = z.discriminatedUnion("kind", [
     mode: z.enum(["relaxed", "tightened", "amended"]).optional(),
     ...common,
   }),
-  z.object({ kind: z.literal("task_closed"), targetId: z.string(), resolution: z.string(), ...common }),
-  z.object({ kind: z.literal("item_superseded"), targetId: z.string(), reason: z.string(), ...common }),
+  z.object({ kind: z.literal("task_closed"), ...target, resolution: z.string(), ...common }),
+  z.object({ kind: z.literal("item_superseded"), ...target, reason: z.string(), ...common }),
 ]);
 export type Delta = z.infer<typeof deltaSchema>;
 

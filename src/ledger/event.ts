@@ -36,4 +36,6 @@ export const eventSchema = z.discriminatedUnion("type", [
     rawChars: z.number(),
   }),
 ]);
-export type LogEvent = z.infer<typeof eventSchema>;
+
+/** `conversation` is set only where the ledgers of a vault are combined. */
+export type LogEvent = z.infer<typeof eventSchema> & { conversation?: string };

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { messageOf, UserError } from "../errors";
 import { prettyJson } from "../text/json";
+import { parseOrReport } from "./damage";
 import { deltaSchema, type Delta } from "./delta";
 import { eventSchema, type LogEvent } from "./event";
 import { itemSchema, type State } from "./item";
@@ -31,7 +31,8 @@ const snapshotSchema = z.object({
 export function replayBatches(batches: Batch[]): Ledger {
   const reconciler = new Reconciler();
   const events = batches.flatMap(({ deltas, timestamp, totalTurns, rawChars }): LogEvent[] => {
-    const verdicts = deltas.map((delta) => reconciler.apply(delta));
+    // Parsing orders the keys, so a delta gives the same line fresh from an engine as read from a note.
+    const verdicts = deltas.map((delta) => reconciler.apply(deltaSchema.parse(delta)));
     const state = reconciler.state();
     const { seq, items } = state;
     const totals = { totalItems: items.length, totalDeltas: seq, totalTurns };
@@ -43,13 +44,16 @@ export function replayBatches(batches: Batch[]): Ledger {
 
 /** A DeltaMind folder's two files. The log of more batches starts with the log of fewer. */
 export function ledgerFiles(batches: Batch[]): LedgerFiles {
-  const { seq, items, deltaLog, events } = replayBatches(batches);
-  const timestamp = batches.at(-1)?.timestamp ?? new Date(0).toISOString();
-  return {
-    [SNAPSHOT]: prettyJson({ version: 1, timestamp, seq, items, deltaLog }),
-    [LOG]: events.map((event) => `${JSON.stringify(event)}\n`).join(""),
-  };
+  const ledger = replayBatches(batches);
+  return { [SNAPSHOT]: snapshotText(ledger), [LOG]: logText(ledger.events) };
 }
+
+export function snapshotText({ seq, items, deltaLog, events }: Ledger): string {
+  const timestamp = events.at(-1)?.timestamp ?? new Date(0).toISOString();
+  return prettyJson({ version: 1, timestamp, seq, items, deltaLog });
+}
+
+export const logText = (events: LogEvent[]): string => events.map((event) => `${JSON.stringify(event)}\n`).join("");
 
 /**
  * The ledger in a folder's two texts; a missing file is null. Call it before rewriting them: damage is a
@@ -59,18 +63,12 @@ export function readLedgerFiles(folder: string, snapshot: string | null, log: st
   const state =
     snapshot === null ? { seq: 0, items: [], deltaLog: [] } : readSnapshot(`${folder}/${SNAPSHOT}`, snapshot);
   const lines = log?.split("\n") ?? [];
-  const events = lines.flatMap((line, i) => (line.trim() ? [parse(eventSchema, line, `${folder}/${LOG}`, i + 1)] : []));
+  const events = lines.flatMap((line, i) =>
+    line.trim() ? [parseOrReport(eventSchema, line, `${folder}/${LOG}`, i + 1)] : [],
+  );
   return { ...state, events };
 }
 
 export function readSnapshot(file: string, text: string): State {
-  return parse(snapshotSchema, text, file, 1);
-}
-
-function parse<T>(schema: z.ZodType<T>, text: string, file: string, line: number): T {
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch (error) {
-    throw new UserError(`${file}, line ${line}, is damaged: ${messageOf(error)}`, 2);
-  }
+  return parseOrReport(snapshotSchema, text, file);
 }

@@ -37,6 +37,8 @@ export const itemSchema = z.object({
 export interface Item extends z.infer<typeof itemSchema> {
   /** The conversation's id. Set only where the ledgers of a vault are combined. */
   conversation?: string;
+  /** There, the id of another conversation's decision that took this one's place. */
+  replacedBy?: string;
 }
 
 /** What a snapshot holds, and all that the projections need. */

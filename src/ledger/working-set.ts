@@ -2,7 +2,7 @@ import type { Delta } from "./delta";
 import { compareText, labelOf, type Item, type ItemKind, type State } from "./item";
 
 export const DEFAULT_BUDGET = 4000;
-const RECENT_DELTAS = 10;
+export const RECENT_DELTAS = 10;
 
 export type Groups = Record<"goals" | "decisions" | "constraints" | "tasks" | "branches", Item[]>;
 

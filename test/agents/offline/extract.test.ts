@@ -1,0 +1,109 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { extractDeltas } from "../../../src/agents/offline/extract";
+import { replay } from "../../../src/ledger/reconcile";
+
+const REPLY = "I'd recommend the coastal route.\n\n1. **Sleeper train**: slow\n2. **Ferry**: cheap";
+
+const passagesOf = (messages: string[]) =>
+  ["I want to plan a trip to Crete.", ...messages].map((user, index) => ({
+    conversationId: "c",
+    conversationTitle: "Trip",
+    index,
+    anchor: `a${index}`,
+    time: null,
+    user,
+    assistant: REPLY,
+  }));
+
+/** What these messages add to the opening goal. */
+const itemsOf = (...messages: string[]) =>
+  replay(extractDeltas({ passages: passagesOf(messages), items: [] })).items.filter(({ id }) => id !== "g-1");
+
+const STATEMENTS = [
+  ["Fair enough, the train it is!", "decision", "Go with the train"],
+  ["ok ill just drive", "decision", "Drive"],
+  ["We talked and settled on Chania because it's quiet.", "decision", "Go with Chania"],
+  ["I'll take the train rather than fly. Is that wise?", "decision", "Take the train"],
+  ["Sounds good, let's do that.", "decision", "Go with the coastal route"],
+  ["I'll take the second one.", "decision", "Go with Ferry"],
+  ["My budget is around $3,000.", "constraint", "My budget is around $3,000"],
+  ["It needs to fit in a carry-on.", "constraint", "It needs to fit in a carry-on"],
+  ["I won't share a room.", "constraint", "I will not share a room"],
+  ["No red-eye flights.", "constraint", "No red-eye flights"],
+  ["Tomorrow I'll ring the bank.", "task", "Ring the bank tomorrow"],
+  ["I've still got to dig out my payslips.", "task", "Dig out my payslips"],
+  ["My real goal is to switch off for a week.", "goal", "Switch off for a week"],
+  ["I'll probably fly.", "hypothesis", "Fly"],
+  ["I'm torn between Chania and Rethymno.", "hypothesis", "Chania | Rethymno"],
+  ["Turns out the ferry runs daily.", "fact", "The ferry runs daily"],
+];
+
+it.each(STATEMENTS)("reads “%s” as a %s", (message, kind, summary) => {
+  expect(itemsOf(message)).toMatchObject([{ kind, summary, sourceTurns: [{ turnId: "t-3" }], lastTouched: "" }]);
+});
+
+it.each([
+  "Should I just fly",
+  "So I'll take the train, then?",
+  "I'm not going to fly.",
+  "I don't think we'll go with the Honda.",
+  "I never said I'd take the job.",
+  "If it rains, we'll take the bus.",
+  "We'll go with Crete, assuming the flights are cheap.",
+  "I'll take the train or the bus.",
+  "Let's use the ferry. Or maybe not.",
+  "Let's say I take the loan.",
+  "My friend decided to lease.",
+  "Everyone says the Honda is the way to go.",
+  "Going with the Honda would be cheaper.",
+  "I'll take your word for it.",
+  "That must be expensive.",
+  "It is what it is.",
+  "I'm getting an error.",
+  "```\nWe'll use Redis.\n```",
+  "> We'll take the train.",
+  'She said "We\'ll sell the house. I need to call Sam."',
+  "Here is the email from my boss:\n\nWe'll use Jira. Reports must be weekly.",
+  "Rewrite this to sound warmer. We'll take the flat.",
+  "--- Attached/pasted content (pasted text) ---\nWe'll use Jira.\n--- End attached content ---",
+])("commits the user to nothing for %j", (message) => {
+  expect(itemsOf(message).filter(({ kind }) => kind !== "hypothesis")).toEqual([]);
+});
+
+const SEQUELS: [string, string, string[]][] = [
+  ["We'll take the train.", "Actually we'll drive instead.", ["superseded", "active"]],
+  ["We'll take the train.", "Scratch the train, we'll rent a car.", ["superseded", "active"]],
+  ["We'll take the train.", "We're not taking the train after all.", ["superseded"]],
+  ["We'll take the train.", "I'm not worried about the train.", ["active"]],
+  ["We'll take the train.", "Yes, the train it is.", ["active"]],
+  ["We'll use Visa for payments.", "We'll use Amex for payments.", ["superseded", "active"]],
+  ["I need to call the dentist.", "Called the dentist.", ["resolved"]],
+  ["I need to book the hotel.", "Hotel's booked!", ["resolved"]],
+  ["I need to call the dentist.", "I haven't called the dentist yet.", ["active"]],
+  ["I need to renew my passport.", "My passport expired.", ["active"]],
+];
+
+it.each(SEQUELS)("follows “%s” with “%s”, also from a later slice", (first, second, statuses) => {
+  const passages = passagesOf([first, second]);
+  const earlier = extractDeltas({ passages: passages.slice(0, 2), items: [] });
+  const later = extractDeltas({ passages: passages.slice(2), items: replay(earlier).items });
+  expect(itemsOf(first, second).map(({ status }) => status)).toEqual(statuses);
+  expect([...earlier, ...later]).toEqual(extractDeltas({ passages, items: [] }));
+});
+
+it("keeps a limit that changes as one item", () => {
+  expect(itemsOf("No more than 4 nights.", "Make that 6 nights.")).toMatchObject([
+    { summary: "No more than 6 nights" },
+  ]);
+});
+
+it("proposes nothing that the reconciler rejects", () => {
+  const known = [...STATEMENTS.map(([message]) => message), ...SEQUELS.flatMap(([first, second]) => [first, second])];
+  fc.assert(
+    fc.property(fc.array(fc.oneof(fc.constantFrom(...known), fc.string())), (messages) => {
+      const { events } = replay(extractDeltas({ passages: passagesOf(messages), items: [] }));
+      expect(events.filter(({ type }) => type === "rejected")).toEqual([]);
+    }),
+  );
+});
