@@ -50,7 +50,7 @@ describe.each([false, true])("with batches %s", (batchApi) => {
     [1, 4, 50],
     [20, 1, 10],
   ])("200 exchanges in %i chats stay under the target price", async (chats, slices, exchanges) => {
-    const { api, estimate } = await importChats(chats, slices, exchanges, 650, batchApi);
+    const { api } = await importChats(chats, slices, exchanges, 650, batchApi);
     expect(api.costUsd).toBeLessThan(batchApi ? 0.3 : 0.5);
     for (const { usage, inputTokens } of api.callsOf("draft"))
       expect(usage?.output_tokens).toBeGreaterThanOrEqual(inputTokens / 10);

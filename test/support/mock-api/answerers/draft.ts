@@ -1,6 +1,6 @@
 import { tokensIn } from "../models";
 import type { Answerer } from "../types";
-import { asksFor, divide, sentencesOf, SNIPPET_LABEL, type ShownPassage } from "./reading";
+import { asksFor, clip, divide, sentencesOf, SNIPPET_LABEL, type ShownPassage } from "./reading";
 
 interface Block {
   block: string;
@@ -30,7 +30,8 @@ const interleaved = (lists: string[][]) =>
 
 class Draft {
   readonly operations: object[] = [];
-  tokens = 0;
+  /** Starts with the thinking and the JSON around the list. */
+  tokens = 28;
 
   constructor(private readonly page: Block[]) {}
 
@@ -95,7 +96,7 @@ export const draft: Answerer = {
       return { json: { operations: result.operations } };
     }
 
-    const target = draftTokens ?? Math.max(inputTokens / 10, Math.min(400, tokensIn(text) * 0.6));
+    const target = draftTokens ?? Math.max(inputTokens / 10 + FRAME_TOKENS, Math.min(400, tokensIn(text) * 0.6));
     const groups = groupsOf(passages, target);
     groups.forEach((group, position) => {
       const sentences = [...new Set(interleaved(group.map((passage) => result.compare(passage))))];
@@ -105,6 +106,7 @@ export const draft: Answerer = {
       while (sentences.length > 0 && tokensIn(prose) < due) prose += ` ${sentences.shift()}`;
       // A set length is kept even when the chat is too short for it.
       while (draftTokens && tokensIn(prose) < due) prose += " More follows from this.";
+      if (draftTokens) prose = clip(prose, Math.max(20, Math.floor(due * 2.5)));
       const markdown = [prose.trim(), ...snippets].filter(Boolean).join("\n\n");
       if (markdown) result.add(markdown, group);
     });
