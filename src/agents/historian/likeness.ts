@@ -3,7 +3,7 @@ import { stem, terms, words } from "../../text/words";
 import type { Subject } from "../engine";
 
 export const MAX_KEYWORDS = 24;
-const NAMING_KEYWORDS = 2;
+const NAMING_KEYWORDS = 4;
 const MAX_TAGS = 3;
 const MAX_ALIASES = 8;
 const NAME_WEIGHT = 0.25;

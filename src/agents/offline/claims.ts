@@ -3,7 +3,7 @@ import { NEGATION } from "./cues";
 import { isGeneral } from "./vocabulary";
 
 /** A number or a range of numbers, with the word before it when that is a name, as in "iPhone 14". */
-const FIGURE = /(\s\p{L}?\p{Lu}\p{L}+ |\p{L})?(\d+(?:[.,:/]\d+)*(?:(?:[–-]| to )\d+(?:[.,]\d+)*)?)/gu;
+const FIGURE = /(\s\p{L}?\p{Lu}\p{L}+ |[A-Za-z])?(\d+(?:[.,:/]\d+)*(?:(?:[–-]| to )\d+(?:[.,]\d+)*)?)/gu;
 /** A sentence that opens with its condition: another figure there is another case, not a contradiction. */
 const CONDITION = /^\W*(?:for|with|if|at|when|after|against|on)\b[^,\d]*(\d+)/i;
 const NEGATIONS = new RegExp(NEGATION, "giu");
@@ -12,7 +12,7 @@ const WEIGHTLESS = new Set(
   `a an the is are be was do does did ca wo can will should must you your it its this that to of at in on for with and
   so about around now`.split(/\s+/),
 );
-const MIN_TERMS = 3;
+const MIN_TERMS = 2;
 const SAME_OVERLAP = 0.75;
 const FIGURE_OVERLAP = 0.55;
 
@@ -44,10 +44,12 @@ const missingFrom = (set: Set<string>, wanted: Set<string>): string[] => [...wan
 
 /** Whether two claims say the same, cannot both hold, or neither. */
 export function compareClaims(a: Claim, b: Claim): "same" | "opposed" | null {
-  let shared = 0;
-  for (const term of a.terms) if (b.terms.has(term)) shared++;
+  if (a.terms.size < MIN_TERMS) return a.terms.size === b.terms.size && a.text.trim() === b.text.trim() ? "same" : null;
+  // Nearly all pairs are unrelated, and end here after a few words.
+  let shared = a.terms.size;
+  for (const term of a.terms) if (!b.terms.has(term) && --shared < a.terms.size * FIGURE_OVERLAP) return null;
   const overlap = shared / (a.terms.size + b.terms.size - shared);
-  if (shared < MIN_TERMS || overlap < FIGURE_OVERLAP) return a.text.trim() === b.text.trim() ? "same" : null;
+  if (overlap < FIGURE_OVERLAP) return null;
 
   const extras = [missingFrom(b.terms, a.terms), missingFrom(a.terms, b.terms)];
   const otherFigures = [missingFrom(b.figures, a.figures), missingFrom(a.figures, b.figures)];

@@ -32,7 +32,9 @@ function cueBetween(before: Reading, reading: Reading): number {
   const keepsToTitle = terms(passage.conversationTitle).some((term) => before.weights.has(term) && weights.has(term));
   const wasClosed = before.blocks.length === 0;
   const opens = !followsUp && OPENS.test(opening);
-  return CUE * (Number(followsUp) + echoed + Number(keepsToTitle) - Number(wasClosed) - Number(opens));
+  // "Thanks! Now about my tax return" opens like a follow-up and is none.
+  const leaning = followsUp ? Math.min(1, 2 / asked.size) : 0;
+  return CUE * (leaning + echoed + Number(keepsToTitle) - Number(wasClosed) - Number(opens));
 }
 
 function absorb(stretch: Stretch, other: Stretch): void {

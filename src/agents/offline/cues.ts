@@ -3,7 +3,7 @@
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|").replaceAll("'", "['’]"), "iu");
 
 const INTERJECTIONS = `sure( thing)?|certainly|absolutely|of course|great|perfect|excellent|nice|good|ok(ay)?|alright|ah|oh|hmm+|\
-well|i see|got it|understood|no problem|no worries|hi( there)?|hello( there)?|hey( there)?|thanks|thank you|sorry|exactly|\
+well|i see|got it|understood|noted|no problem|no worries|hi( there)?|hello( there)?|hey( there)?|thanks|thank you|sorry|exactly|\
 bien sûr|claro|por supuesto|natürlich|gerne|certo|конечно|当然(可以)?|好的|もちろんです|بالتأكيد`;
 
 /** Words that open a sentence and add nothing to it. */
@@ -15,10 +15,11 @@ as i (said|mentioned)( earlier| before)?)( ?[,!.:，！。،]| [—–-]|—)\\s
 
 /** A sentence of an answer that is about the chat and not about the subject. */
 export const FILLER = anyOf(
-  "^(that's|that is|this is|what|those are|these are|it's)? ?(an? )?(really |very )?(great|good|excellent|amazing|wonderful|interesting|fantastic|smart)( (question|idea|choice|point|catch|plan|news|to hear)s?\\b[^:]{0,40}|\\W*)$",
+  "^(that's|that is|this is|what|those are|these are|it's|(that )?sounds( like)?)? ?(an? )?(really |very )?(great|good|excellent|sensible|solid|amazing|wonderful|interesting|fantastic|smart)( (question|idea|choice|point|catch|plan|news|approach|to hear)s?(\\W*|,? (and|about|to ask)\\b[^:]{0,50})|\\W*)$",
   "\\b(let me know|feel free to (ask|reach)|(don't|do not) hesitate|hope (this|that|it|you)|happy to (help|assist)|glad (i|to|you|it|that)|good luck|you're (very |most )?welcom|anything else|here to help|just say the word)",
-  "^(i('m| am) (so |really )?(sorry|glad|doing)|i apologi[sz]e|(my )?apologies|sorry (to|for|about)|i missed that|thanks?( you)? for|congratulations|have (a|fun)\\b.{0,30}!|(enjoy|happy) .{0,80}!)",
-  "^(i can( \\w+)? (help|assist|compare|suggest|provide)|i'd be|i understand|if you('d)? (want|like),? i can|(would you like|do you want|want) me to|let's (break|dive|go|walk|take|get)|let me (explain|break|walk|show|check))[^:]*:?\\s*$",
+  "^(i('m| am) (so |really )?(sorry|glad|doing)|i apologi[sz]e|(my )?apologies|sorry (to|for|about)|i missed that|thanks?( you)? for|congratulations|have (fun|a (great|good|nice|lovely|wonderful))\\b|(enjoy|happy) .{0,80}!)",
+  "^(i can( \\w+)? (help|assist|compare|suggest|provide)|i'd be|i understand|if you('d)? (want|like) i can|(would you like|do you want|want) me to|let's (break|dive|go|walk|take|get)|let me (explain|break|walk|show|check))[^:]*:?\\s*$",
+  "^(let me|let's) [^:\\d`]{0,60}$|^if you[^:]*, i can\\b[^:]*:?\\s*$",
   "^(n'hésitez pas|j'espère que|espero que|ich hoffe|希望(这|对你)|如果你?还有)",
 );
 
@@ -44,7 +45,7 @@ export const CHORE = anyOf(
 
 /** A message that cannot be understood without the one before it. */
 export const FOLLOWS_UP = anyOf(
-  "^\\W*(yes|yeah|yep|no|nope|nah|ok(ay)?|and|but|so|then|also|thanks|thank you|great|good|nice|cool|perfect|wow|hmm+|oh|i see|interesting|actually|sounds|still|same|now i get|what about|how about|what if|what else|why)\\b",
+  "^\\W*(yes|yeah|yep|no|nope|nah|ok(ay)?|and|but|so|then|also|thanks|thank you|great|good|nice|cool|perfect|wow|hmm+|oh|i see|interesting|actually|sounds|still|same|now i get|what about|how about|what if|what else)\\b",
   "^[^.?!]{0,50}\\b(it|its|that|these|those|them|they|their|he|she|ones?|both|instead|else|more|shorter|longer)\\b",
 );
 
@@ -60,22 +61,26 @@ export const OPENS = anyOf(
 
 /** A question that leans on what came before, and so makes no heading. */
 export const DANGLING = anyOf(
-  "\\b(it|its|this|that|these|those|them|they|their|he|she|his|her|ones?|both|other|else|first|second|third|last|two|you|your|me|instead|there|here)\\b",
+  "\\b(that|these|those|them|they|their|he|she|his|her|ones?|both|other|else|first|second|third|last|two|you|your|me|here)\\b",
+  "^\\S*( \\S+){0,2} (it|this)\\b\\W*$|^(it|this)\\b",
 );
 
 /** A sentence of an answer that needs what came before it. */
 export const LEANS_BACK = anyOf("^(it|they|this|that|these|those|both|he|she|yes|no|but|so|then|here)\\b");
 
+export const BARE_REPLY = anyOf(
+  "^(yes|no|oui|non|ja|nein|sí|да|нет|نعم|لا|是的|はい)[,.!،，。、]",
+  "^[^.]{0,40}, (yes|no|probably)\\.|^(probably|not really)\\b",
+);
+
 /** What a person says that belongs on the page, under its label. The first that fits is taken. */
 export const REMARKS = Object.entries({
-  "Did not work": anyOf(
+  Outcome: anyOf(
     "\\b(that|this|it) (still )?(didn't|did not|doesn't|does not) (work|help|fix)",
     "\\b(still (fails|failing|broken|crashes|get(ting)? the|not working)|same error|no luck)",
-  ),
-  Worked: anyOf(
     "\\b(that|this|it) (\\w+ly )?(worked|fixed it|solved it|did (it|the trick))|^(that|this|it) works\\b|\\bworks now\\b|^it was the\\b",
   ),
-  Decided: anyOf(
+  Decision: anyOf(
     "\\b(i|we)('ll| will) (\\w+ly )?(go with|stick|use|keep|switch|take|buy|write|do the|move)\\b",
     "\\b(i|we)('ve| have)? (decided|chose|settled on)\\b|\\blet's (go with|use)\\b",
   ),
@@ -87,9 +92,12 @@ export const CORRECTS = anyOf(
   "^\\W*(no|actually|wait|correction)\\b.*\\b(not|actually|says|wrong|should be)\\b|\\bi (misspoke|misread|was wrong)",
 );
 
+/** An answer that gives way. It may only be agreeing, so it counts after a message that objects. */
 export const CONCEDES = anyOf(
   "^.{0,40}\\b(you('re| are) (\\w+ )?(right|correct)|my mistake|i was wrong|good catch|apologi[sz]e for the (error|mistake)|for (the )?correcti)",
 );
+
+export const OBJECTS = anyOf("\\b(not|no|but|wrong|actually|sure|says|thought|meant)\\b|n't\\b");
 
 export const CAVEAT = anyOf(
   "\\b(caution|warning|careful|beware|never|must|avoid|unless|however|note|risk|only if|do not|don't)\\b",

@@ -1,8 +1,8 @@
 import { breathe } from "../../breathe";
 import { words } from "../../text/words";
 import { FULL_PAGE_CHARS, type DraftRequest, type Operation } from "../engine";
-import { CONCEDES, CORRECTS, LEANS_BACK } from "./cues";
-import { bestBlocks, remarksIn, standingAlone, unitsOf } from "./excerpts";
+import { CONCEDES, CORRECTS, LEANS_BACK, OBJECTS } from "./cues";
+import { bestBlocks, remarksIn, sizeOf, standingAlone, unitsOf } from "./excerpts";
 import { askedHeading, phraseHeading } from "./headings";
 import { read, type Block, type Reading } from "./reading";
 import { Sheet } from "./sheet";
@@ -24,11 +24,12 @@ interface Thread {
 
 function isCorrection({ opening, passage }: Reading): boolean {
   const standsFirm = /^\W*(?:no|actually)\b/i.test(passage.assistant);
-  return CONCEDES.test(passage.assistant) || (CORRECTS.test(opening) && !standsFirm);
+  return (CONCEDES.test(passage.assistant) && OBJECTS.test(opening)) || (CORRECTS.test(opening) && !standsFirm);
 }
 
 function sectionFor(reading: Reading, title: string, current: string | null): string {
-  const continues = current && (reading.prose.length < MIN_SECTION_CHARS || isCorrection(reading));
+  if (current !== null && isCorrection(reading)) return current;
+  const continues = current && reading.prose.length < MIN_SECTION_CHARS;
   return askedHeading(reading) ?? (continues ? current : phraseHeading(reading, title) || (current ?? ""));
 }
 
@@ -53,6 +54,9 @@ function layOut(reading: Reading, blocks: Block[], section: string, opensPage: b
 function write(sheet: Sheet, reading: Reading, thread: Thread, title: string, allowance: number): void {
   const { passage, opening } = reading;
   const best = bestBlocks(reading, allowance);
+  // When the answer only nods, the person's own words are the correction.
+  if (best.length === 0 && isCorrection(reading))
+    best.push({ type: "Paragraph", markdown: `**Correction:** ${opening}`, heading: "" });
   const overturned = best[0] && isCorrection(reading) ? sheet.correct(opening, best[0].markdown, passage) : [];
   const anchors = [...new Set([...overturned, ...thread.leadingUp, passage.anchor])];
   const blocks = layOut(reading, best, sectionFor(reading, title, thread.section), sheet.isEmpty);
@@ -77,7 +81,8 @@ function write(sheet: Sheet, reading: Reading, thread: Thread, title: string, al
 export async function draftPage({ subject, blocks, passages }: DraftRequest): Promise<Operation[]> {
   const sheet = new Sheet(blocks);
   const threads = new Map<string, Thread>();
-  const allowance = Math.min(MAX_ANSWER_CHARS, FULL_PAGE_CHARS / passages.length);
+  const room = Math.max(FULL_PAGE_CHARS - sizeOf(blocks), FULL_PAGE_CHARS / 2);
+  const allowance = Math.min(MAX_ANSWER_CHARS, room / passages.length);
   for (const passage of passages) {
     await breathe();
     const thread = threads.get(passage.conversationId) ?? { section: null, leadingUp: [] };

@@ -8,13 +8,15 @@ import { planTopics } from "./plan";
 
 /** Subjects this alike share a page. */
 const SAME = 0.25;
+/** What they must share besides the words of their names. */
+const MIN_CONTEXT = 0.05;
 
 function verdictOn(a: Subject, b: Subject): Verdict {
   const { sameName, likeness, context } = compare(profileOf(a), profileOf(b));
-  if (!sameName) return likeness >= SAME && context > 0 ? "same" : "related";
+  if (!sameName) return likeness >= SAME && context > MIN_CONTEXT ? "same" : "related";
   // A page without keywords has only its name to go by, and one word can name many things.
   const isBare = a.keywords.length === 0 || b.keywords.length === 0;
-  return context > 0.05 || (isBare && /\s/.test(a.title) && /\s/.test(b.title)) ? "same" : "different";
+  return context > MIN_CONTEXT || (isBare && /\s/.test(a.title) && /\s/.test(b.title)) ? "same" : "different";
 }
 
 async function judgePairs(pairs: [Subject, Subject][]): Promise<Verdict[]> {

@@ -1,12 +1,15 @@
 import { sentences, terms, words } from "../../text/words";
-import { CAVEAT, REMARKS } from "./cues";
-import { plainText, withoutPreamble, type Block, type Reading } from "./reading";
+import { BARE_REPLY, CAVEAT, LEANS_BACK, REMARKS } from "./cues";
+import { capitalised, plainText, withoutPreamble, type Block, type Reading } from "./reading";
 
 /** Code, a table or a list is kept whole up to this size. A larger one is left to the source note. */
 const MAX_WHOLE_CHARS = 12_000;
+const MAX_UNIT_BLOCKS = 4;
 const MAX_REMARK_CHARS = 240;
+const MAX_FRAGMENT_WORDS = 3;
 
-const sizeOf = (blocks: Block[]): number => blocks.reduce((sum, { markdown }) => sum + markdown.length, 0);
+export const sizeOf = (blocks: { markdown: string }[]): number =>
+  blocks.reduce((sum, { markdown }) => sum + markdown.length, 0);
 
 /** Blocks that stand or fall together: code, a table or a list, and the line that introduces it. */
 export function unitsOf(blocks: Block[]): Block[][] {
@@ -16,7 +19,7 @@ export function unitsOf(blocks: Block[]): Block[][] {
     const before = unit.at(-1);
     const isIntroduced =
       before?.type === "Paragraph" && (block.type !== "Paragraph" || /[^.!?。؟)*"”]$/.test(before.markdown));
-    if (isIntroduced) unit.push(block);
+    if (isIntroduced && unit.length < MAX_UNIT_BLOCKS) unit.push(block);
     else units.push([block]);
   }
   // A last line that introduces nothing, as when the answer was an image.
@@ -37,7 +40,11 @@ function shortened({ markdown, heading, type }: Block, allowance: number): Block
   if (type !== "Paragraph") return { type: "Paragraph", heading, markdown: "A long listing is in the source note." };
   let kept = "";
   for (const sentence of sentences(markdown)) if (kept.length < allowance) kept += sentence;
-  return { type, heading, markdown: kept.trim() };
+  return {
+    type,
+    heading,
+    markdown: kept.length > MAX_WHOLE_CHARS ? `${kept.slice(0, allowance).replace(/\S{0,40}$/, "")}…` : kept.trim(),
+  };
 }
 
 /** The best blocks of an answer in their order: about `allowance` characters, but never none. */
@@ -72,17 +79,20 @@ export function remarksIn({ opening }: Reading): Remark[] {
     const text = label && `${said.get(label) ?? ""} ${sentence}`;
     if (text && text.length <= MAX_REMARK_CHARS) said.set(label, text);
   }
-  return [...said].map(([label, text]) => ({ looksBack: /work/i.test(label), markdown: `**${label}:**${text}` }));
+  return [...said].map(([label, text]) => ({
+    looksBack: label === "Outcome" || (label === "Decision" && opening.includes("?")),
+    markdown: `**${label}:**${text}`,
+  }));
 }
 
-/** An answer's first paragraph, after its question when it is a bare "Yes." or "5432.". */
+/** An answer's first paragraph without a "Yes," that it does not need, or after its question when it is little more. */
 export function standingAlone(markdown: string, { opening, blocks }: Reading): string {
-  const isFragment = blocks.length === 1 && words(markdown).length <= 4;
-  if (!isFragment && !/^(?:yes|no)[,.!]|^[^.]{0,30}, (?:yes|no)\.|^(?:probably|not really)\b/i.test(markdown))
-    return markdown;
+  const statement = /^(?:yes|no)[,.!] ((?:[^\s.]+ ){5}[^]*)/i.exec(markdown)?.[1];
+  if (statement && !LEANS_BACK.test(statement)) return capitalised(statement);
+  const isFragment = blocks.length === 1 && words(markdown).length <= MAX_FRAGMENT_WORDS;
+  if (!isFragment && !BARE_REPLY.test(markdown)) return markdown;
   const question =
     sentences(opening).findLast((sentence) => /[?？؟]\s*$/.test(sentence)) ?? (isFragment ? opening : "");
-  return question && question.length <= MAX_REMARK_CHARS
-    ? `*${plainText(withoutPreamble(question))}* ${markdown}`
-    : markdown;
+  const isQuotable = question !== "" && question.length <= MAX_REMARK_CHARS;
+  return isQuotable ? `*${capitalised(plainText(withoutPreamble(question)))}* ${markdown}` : markdown;
 }

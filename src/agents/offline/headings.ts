@@ -5,12 +5,15 @@ import { nameFrom } from "./naming";
 import { keyPhrases, phrasesIn } from "./phrases";
 import { capitalised, plainText, withoutPreamble, type Reading } from "./reading";
 
-/** About 70 Latin letters, or 28 Chinese characters. */
-const MAX_HEADING_TOKENS = 28;
+/** About 75 Latin letters, or 30 Chinese characters. */
+const MAX_HEADING_TOKENS = 30;
+/** A heading without a topical word needs this many others to say something. */
+const MIN_GENERAL_WORDS = 4;
 
 /** From a way of asking to a way of heading. Each is tried in turn on what the last one left. */
 const REWORDINGS: [RegExp, string][] = [
   [/^(?:(?:and|but|so|now|also|then|please|by the way|last thing|one more thing)[,:]? )+/i, ""],
+  [/^[^,]*, (?:and |but |so |now )?(?=(?:how|what|why) )/i, ""],
   [/^(?:(?:can|could|would) you (?:please )?|do you know )/i, ""],
   [
     /^(?:tell me(?: more)?(?: about)?|(?:show|give) me|explain|describe|elaborate on|recommend|suggest) (.*?)[.?]?$/i,
@@ -36,13 +39,16 @@ export function askedHeading({ opening, isTopical }: Reading): string | undefine
         !/^\S+ \?$/.test(heading) &&
         !DANGLING.test(heading) &&
         !/[<[]/.test(heading) &&
-        words(heading).some(isTopical),
+        (words(heading).some(isTopical) || words(heading).length >= MIN_GENERAL_WORDS),
     );
 }
 
 /** A heading from what an answer dwells on beyond the page's title. "" when it dwells on nothing. */
 export function phraseHeading(reading: Reading, title: string): string {
   const named = new Set(terms(title));
-  const stressed = new Map([...reading.weights].filter(([term, weight]) => weight > 1 && !named.has(term)));
-  return nameFrom(keyPhrases(phrasesIn([reading]), stressed), reading.prose);
+  const stressed = [...reading.weights]
+    .filter(([term, weight]) => weight > 1 && !named.has(term))
+    .map(([term, weight]): [string, number] => [term, reading.asked.has(term) ? 2 * weight : weight]);
+  const [best, ...others] = keyPhrases(phrasesIn([reading]), new Map(stressed));
+  return best ? nameFrom([best, ...others.filter(({ asked }) => asked)], reading.prose) : "";
 }

@@ -5,7 +5,7 @@ import type { Reading } from "./reading";
 const MAX_PHRASE_WORDS = 3;
 const MAX_KEY_PHRASES = 2;
 /** A phrase that scores less than this share of the best one is a detail, and no part of the name. */
-const MIN_SHARE = 0.4;
+const MIN_SHARE = 0.3;
 /** An answer names its subject early. */
 const MINED_CHARS = 1500;
 /** What may stand between the words of a phrase. */
@@ -85,5 +85,8 @@ export function keyPhrases(phrases: Map<string, Phrase>, weights: Weights): Phra
     if (chosen.length === MAX_KEY_PHRASES || score < least) break;
     if (!chosen.some(({ terms }) => terms.some((term) => phrase.terms.includes(term)))) chosen.push(phrase);
   }
-  return chosen;
+  // Two that were also used as one, as in "Google interview", are better that way.
+  const keys = chosen.map(({ terms }) => terms.join(" "));
+  const joined = phrases.get(keys.join(" ")) ?? phrases.get(keys.reverse().join(" "));
+  return joined ? [joined] : chosen;
 }

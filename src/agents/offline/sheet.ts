@@ -4,11 +4,13 @@ import { claimsIn, compareClaims, type Claim } from "./claims";
 import { TIME_HAS_PASSED } from "./cues";
 import { isCode, type Block } from "./reading";
 
-/** A sentence is taken to be what a correction is about when they share this many words. */
+/** A sentence is taken to be what a correction is about when it repeats this many of its words, and this share. */
 const MIN_CORRECTED_TERMS = 2;
+const MIN_CORRECTED_SHARE = 0.35;
 
-/** Code, and a labelled remark of the person's: one loan of $12,000 does not contradict another of $9,000. */
-const NO_CLAIMS = /^\s*(?:```|~~~|<pre|\*\*(?:Situation|Decided|Worked|Did not work):)/;
+const CODE = /^\s*(?:```|~~~|<pre)/;
+/** The person's own words are never disputed: one loan of $12,000 does not contradict another of $9,000. */
+const REMARK = /^\*\*(?:Situation|Decision|Outcome):/;
 
 interface Entry extends Pick<ViewBlock, "id" | "markdown" | "owned" | "conversationIds"> {
   claims: Claim[];
@@ -34,7 +36,7 @@ export class Sheet {
   constructor(view: ViewBlock[]) {
     this.entries = view.map((block) => ({
       ...block,
-      claims: NO_CLAIMS.test(block.markdown) ? [] : claimsIn(block.markdown),
+      claims: CODE.test(block.markdown) ? [] : claimsIn(block.markdown),
     }));
   }
 
@@ -72,6 +74,7 @@ export class Sheet {
     const opposed = this.entries.find(
       (entry) =>
         !entry.conversationIds.includes(from.conversationId) &&
+        !REMARK.test(entry.markdown) &&
         claims.some((claim) => matches(claim, entry.claims, "opposed") && !matches(claim, entry.claims, "same")),
     );
     if (opposed) return { opposed };
@@ -84,7 +87,7 @@ export class Sheet {
 
   /** Adds a block that is not weighed against the others. */
   note(markdown: string, section: string, from: Passage): void {
-    this.add(markdown, [], section, from, [from.anchor]);
+    this.add(markdown, claimsIn(markdown), section, from, [from.anchor]);
   }
 
   /**
@@ -128,10 +131,13 @@ export class Sheet {
   }
 }
 
-/** The latest of the claims that share most words with a text, if any shares enough. */
+/** The latest of the claims that a text repeats most of, if it repeats enough. */
 function closestTo(text: string, claims: Claim[]): Claim[] {
   const wanted = new Set(terms(text));
-  const shared = claims.map((claim) => [...claim.terms, ...claim.figures].filter((term) => wanted.has(term)).length);
-  const closest = claims[shared.lastIndexOf(Math.max(MIN_CORRECTED_TERMS, ...shared))];
+  const shares = claims.map((claim) => {
+    const shared = [...claim.terms, ...claim.figures].filter((term) => wanted.has(term)).length;
+    return shared < MIN_CORRECTED_TERMS ? 0 : shared / (claim.terms.size + claim.figures.size);
+  });
+  const closest = claims[shares.lastIndexOf(Math.max(MIN_CORRECTED_SHARE, ...shares))];
   return closest ? [closest] : [];
 }

@@ -34,18 +34,18 @@ const GENERAL = stemsOf(`
   situation six slightly slow slowly small smaller solution solve someone sometimes somewhat soon sorry sort sound source
   special specific spend stand start state stay step stick stop straight strong stuff suggest suggestion suit suitable
   support suppose sure switch taken taking talk tell ten tend term thank therefore thing think third thought three
-  throughout time tip today together told tomorrow tonight took top total touch toward treat tried true truly try turn
+  throughout time tip today together told tomorrow tonight took top total touch trade toward treat tried true truly try turn
   twice two type typical understand unfortunately unique unlike use used useful usual usually value variety various vary
-  version want week weekly welcome went whatever whenever whereas whole wide wish wonder work worry worse worth wow
+  version want week weekly welcome went whatever whenever whereas whole wide wish wonder work world worry worse worth wow
   write written wrong wrote yeah year yes yesterday`);
 
 export const isGeneral = (term: string): boolean => GENERAL.has(term);
 
 const FIELDS = Object.entries({
   programming: `api bash bug c# c++ code compiler css database debug function git html java javascript json python react
-    regex runtime rust script sql sqlite postgresql typescript variable exception`,
+    regex runtime rust script sql sqlite postgresql typescript variable exception import library module package`,
   computing: `backup browser cloud computer disk dns docker firewall laptop linux nas network port protocol router server
-    software ssh tcp windows wifi`,
+    software ssh systemd tcp windows wifi`,
   devices: "android battery camera charger display headphones iphone phone processor screen smartphone tablet",
   notes: "backlinks dataview markdown obsidian plugin template vault wiki",
   cooking: "bake boil bread butter cheese cook dish dough flour ingredient loaf meal oven recipe rice salad sauce",
@@ -53,15 +53,19 @@ const FIELDS = Object.entries({
   health: `allergy anxiety blood calories diet disease doctor health medication nutrition pain sleep stress symptom
     therapy vaccine vitamin`,
   fitness: "cardio exercise gym marathon muscle squat strength stretch training workout yoga",
-  money: "bank budget debt income insurance invest loan mortgage payment pension salary savings tax",
+  money: "bank debt income insurance invest loan mortgage payment pension salary savings tax",
   travel: "airport flight hotel island itinerary luggage museum souvenir tourist travel trip visa visit",
   home: "boiler ceiling door furniture heating insulation kitchen paint plumbing radiator roof room wall",
-  garden: "compost flower frost garden harvest leaves plant prune seed soil",
+  garden: "compost flower frost garden harvest leaves plant seedling soil",
   cars: "brake car driver engine fuel hybrid mileage sedan suv tyre vehicle",
-  career: "career colleague employer hiring interview job recruiter resume workplace",
+  career: "career colleague employer hiring interview recruiter resume workplace",
   culture: "actor album art author award book comedy director drama film movie music novel song",
   science: "atom biology cell chemistry equation formula molecule physics probability statistics theorem",
 }).map(([tag, list]) => ({ tag, cues: stemsOf(list) }));
+
+/** Hundreds of chats may be about Python or SQL. Such a word is a topic's field, and says little of its subject. */
+export const isUmbrella = (term: string): boolean =>
+  FIELDS.some(({ tag, cues }) => tag === "programming" && cues.has(term));
 
 const MIN_CUES = 2;
 /** These count twice. */

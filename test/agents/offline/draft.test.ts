@@ -1,0 +1,130 @@
+import { describe, expect, it } from "vitest";
+import { FULL_PAGE_CHARS } from "../../../src/agents/engine";
+import { offlineEngine } from "../../../src/agents/offline/engine";
+import { chat } from "./chat";
+
+const subject = { title: "Bread", aliases: [], gist: "", tags: [], keywords: [] };
+const draft = async (passages, blocks = []) => (await offlineEngine.draft({ subject, blocks, passages })).value;
+const texts = (operations) => operations.map(({ markdown }) => markdown);
+const says = (id, answer) => chat(id, [["How do I bake bread?", answer]]);
+const onPage = (markdown, more = {}) => [
+  { id: "b1", section: "", markdown, owned: true, conversationIds: ["old"], date: "2026-03-01", ...more },
+];
+
+it("keeps code with the line that introduces it, and drops the chat around it", async () => {
+  const code = "```sh\nbake --hot\n\n# Let me know\n```";
+  const answer = `Great question! Run this:\n\n${code}\n\nHope this helps! Would you like me to:\n\n- explain\n- go on`;
+  expect(texts(await draft(says("a", answer)))).toEqual(["Run this:", code]);
+});
+
+it("opens with a lead, and heads later answers by what was asked", async () => {
+  const operations = await draft([
+    ...says("a", "Bread needs a hot oven."),
+    ...chat("b", [["Thanks! How do I store a loaf?", "Keep it cut side down."]]),
+  ]);
+  expect(operations.map(({ section }) => section)).toEqual(["", "How to store a loaf"]);
+});
+
+it("gives a bare yes its question", async () => {
+  expect(texts(await draft(chat("a", [["Can bread be frozen?", "Yes."]])))).toEqual(["*Can bread be frozen?* Yes."]);
+});
+
+it("cites a clarifying exchange with the answer that it led to", async () => {
+  const passages = chat("a", [
+    ["How long does it bake?", "Do you mean rolls or a loaf?"],
+    ["A loaf.", "A loaf bakes for about 40 minutes."],
+  ]);
+  expect(await draft(passages)).toMatchObject([{ anchors: ["a0", "a1"] }]);
+});
+
+it("says whether a fix worked", async () => {
+  const passages = chat("a", [
+    ["Why is the crust pale?", "A pale crust comes from too little steam."],
+    ["That didn't work.", "Then raise the heat of the oven."],
+    ["That fixed it, thanks!", "You're welcome!"],
+  ]);
+  expect(texts(await draft(passages))).toEqual([
+    "A pale crust comes from too little steam.",
+    "**Outcome:** That didn't work.",
+    "Then raise the heat of the oven.",
+    "**Outcome:** That fixed it, thanks!",
+  ]);
+});
+
+it("cites every exchange of a long chat, and stays near a page's size", async () => {
+  const answer = (n) =>
+    Array.from({ length: 12 }, (_, k) => `Batch${n} step${k} needs flour${k}. `.repeat(8)).join("\n\n");
+  const operations = await draft(
+    chat(
+      "a",
+      Array.from({ length: 40 }, (_, n) => [`What about batch${n}?`, answer(n)]),
+    ),
+  );
+  expect(new Set(operations.flatMap(({ anchors }) => anchors)).size).toBe(40);
+  expect(texts(operations).join("").length).toBeLessThanOrEqual(FULL_PAGE_CHARS);
+});
+
+describe("a correction", () => {
+  const WRONG = "Rye has little gluten. Bake rye bread at 180 °C.";
+  const correction = ["No, that's wrong, my book says 230.", "You're right, I apologize. Bake rye bread at 230 °C."];
+
+  it("replaces what was first said", async () => {
+    const page = texts(await draft(chat("a", [["How do I bake rye?", WRONG], correction]))).join(" ");
+    expect(page).toContain("Rye has little gluten.");
+    expect(page).toContain("Bake rye bread at 230 °C.");
+    expect(page).not.toContain("180");
+  });
+
+  it("revises what an earlier slice wrote", async () => {
+    const operations = await draft(chat("old", [correction]), onPage(WRONG));
+    expect(operations[0]).toMatchObject({ op: "revise", target: "b1", markdown: "Rye has little gluten." });
+  });
+
+  it("leaves a block that the user edited", async () => {
+    const operations = await draft(chat("old", [correction]), onPage(WRONG, { owned: false }));
+    expect(operations.map(({ op }) => op)).not.toContain("revise");
+  });
+
+  it("is not an answer that merely agrees", async () => {
+    const agreeing = ["So rye has little gluten.", "You're right. That is why rye bread is dense."];
+    expect(texts(await draft(chat("a", [["How do I bake rye?", WRONG], agreeing])))).toContain(WRONG);
+  });
+});
+
+describe("another chat's statement", () => {
+  it.each([
+    ["confirm", "Bake the loaf at 220 °C.", "You should bake the loaf at 220°C."],
+    ["dispute", "Bake the loaf at 220 °C.", "Bake the loaf at 245 °C."],
+    ["dispute", "Bake the sourdough loaf at 220 °C for 40 minutes.", "Bake sourdough at 245 °C for 35 minutes."],
+    ["dispute", "Rye dough needs kneading.", "Rye dough doesn't need kneading."],
+    ["dispute", "乌龙茶需要95度的水温。", "乌龙茶需要85度的水温。"],
+    ["add", "Bake the rye loaf at 220 °C.", "Bake the wheat loaf at 245 °C."],
+    ["add", "Bake the loaf at 220 °C.", "Bake the loaf at 428 °F."],
+    ["add", "For 2 loaves, use 20 g of salt.", "For 4 loaves, use 40 g of salt."],
+    ["add", "The iPhone 13 battery lasts 19 hours.", "The iPhone 14 battery lasts 20 hours."],
+    ["add", "Salt the dough before the first rise.", "Salt the dough after the first rise."],
+  ])("is a %s: %s / %s", async (op, one, other) => {
+    for (const [first, second] of [
+      [one, other],
+      [other, one],
+    ]) {
+      expect(await draft(says("b", second), onPage(first))).toMatchObject([{ op }]);
+      expect(await draft([...says("a", first), ...says("b", second)])).toMatchObject([{ op: "add" }, { op }]);
+    }
+  });
+
+  it("confirms no block that it supports only in part", async () => {
+    const operations = await draft(
+      says("b", "Bake the loaf at 220 °C."),
+      onPage("Bake the loaf at 220 °C. Add steam first."),
+    );
+    expect(operations).toMatchObject([{ op: "add" }]);
+  });
+
+  it("leaves no introduction behind when its code is already there", async () => {
+    const code = "```sh\nbake --hot\n```";
+    expect(await draft(says("b", `Try this:\n\n${code}`), onPage(code))).toMatchObject([
+      { op: "confirm", target: "b1" },
+    ]);
+  });
+});

@@ -1,0 +1,60 @@
+import { expect, it } from "vitest";
+import { offlineEngine } from "../../../src/agents/offline/engine";
+import { chat } from "./chat";
+
+const FEED = ["How do I feed a rye starter?", "Feed a rye starter with equal weights of rye flour and water."];
+const SMELL = ["Why does my rye starter smell?", "A rye starter smells of acetone when it has run out of flour."];
+const CHAIN = ["When should I replace a bicycle chain?", "Replace a bicycle chain when the chain gauge shows wear."];
+const OIL = ["Which oil suits a bicycle chain?", "Wet oil stays on a bicycle chain in rain, but collects grit."];
+
+const plan = async (exchanges, title?, digest = []) =>
+  (await offlineEngine.plan({ passages: chat("a", exchanges, title), digest })).value;
+const places = (topics) => topics.map(({ passages }) => passages.map(({ index }) => index));
+
+it("divides a chat by subject, and follows a return to an earlier one", async () => {
+  const topics = await plan([FEED, CHAIN, OIL, SMELL]);
+  expect(topics.map(({ title }) => title)).toEqual(["Rye starter", "Bicycle chain"]);
+  expect(places(topics)).toEqual([
+    [0, 3],
+    [1, 2],
+  ]);
+});
+
+it("keeps a follow-up with what it follows", async () => {
+  expect(places(await plan([FEED, ["And how often?", "Twice a day in summer."]]))).toEqual([[0, 1]]);
+});
+
+it("gives the chat's title only to the topic that it names", async () => {
+  const topics = await plan([FEED, SMELL, CHAIN], "Feeding a rye starter");
+  expect(topics.map(({ title }) => title)).toEqual(["Feeding a rye starter", "Bicycle chain"]);
+});
+
+it("continues a page that an earlier slice began", async () => {
+  const digest = [{ title: "Looking after a starter", gist: "A rye starter needs flour and water." }];
+  expect((await plan([SMELL], "New chat", digest))[0].title).toBe("Looking after a starter");
+});
+
+it.each([
+  ["a greeting", [["Hi, how are you?", "I'm doing well, thanks! How can I help you today?"]]],
+  ["a joke", [["Tell me a joke", "Why did the scarecrow win an award? He was outstanding in his field."]]],
+  ["a chat about the day", [["Long day, finally on the sofa.", "That sounds tiring. Enjoy the evening!"]]],
+  [
+    "a reworded e-mail",
+    [
+      ["Reword this email: the invoice is late, pay by Friday", "Could you settle the open invoice by Friday, 3 May?"],
+      ["Make it shorter", "Please settle the invoice by Friday, 3 May."],
+    ],
+  ],
+  ["an unanswered question", [["How do I feed a rye starter?", ""]]],
+])("makes no topic of %s", async (_, exchanges) => {
+  expect(await plan(exchanges)).toEqual([]);
+});
+
+it.each([
+  ["Which port does PostgreSQL use?", "5432."],
+  ["How do I write a message queue in Rust?", "Use a channel from `std::sync::mpsc`."],
+  ["Good morning! At what temperature does water boil on Everest?", "Water boils at about 70 °C on the summit."],
+  ["水温应该是多少？", "乌龙茶需要95度的水温。"],
+])("makes a topic of the short chat %s", async (...exchange) => {
+  expect(await plan([exchange])).toHaveLength(1);
+});
