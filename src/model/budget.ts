@@ -2,7 +2,8 @@ import { utf8ToBytes } from "@noble/hashes/utils.js";
 import pLimit from "p-limit";
 import { RunStopped } from "../errors";
 import { deferred } from "./deferred";
-import { costOf, NO_USAGE, usageSchema, type Billing, type Usage } from "./prices";
+import { costOf, NO_USAGE, type Billing } from "./prices";
+import { usageSchema, type Usage } from "./usage";
 import type { Params, Reply } from "./reply";
 import type { Stop } from "./stop";
 

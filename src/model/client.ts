@@ -8,10 +8,11 @@ import { Batches } from "./batches";
 import { Budget } from "./budget";
 import { Connection, type ConnectionOptions } from "./connection";
 import { LiveCalls, type LiveOptions } from "./live";
-import { priceProblems, type Models, type Prices, type Usage } from "./prices";
+import { priceProblems, type Models, type Prices } from "./prices";
 import { ReplyStore } from "./replies";
 import { isCut, readStructured, textsOf, type Params, type Reading, type Reply } from "./reply";
 import { requestJson } from "./request-json";
+import type { Usage } from "./usage";
 
 export interface ClientOptions extends ConnectionOptions {
   models: Models;

@@ -1,5 +1,5 @@
-import * as z from "zod";
 import { UserError } from "../errors";
+import type { Usage } from "./usage";
 
 export interface Models {
   /** Plans, extracts and judges. */
@@ -18,16 +18,6 @@ export interface Price {
 
 /** What the user states, by model id. It goes before the list price. */
 export type Prices = Record<string, Price>;
-
-export const usageSchema = z.object({
-  /** Without the tokens read from the prompt cache or written to it. */
-  inputTokens: z.number(),
-  outputTokens: z.number(),
-  cacheReadTokens: z.number(),
-  cacheWriteTokens: z.number(),
-  searches: z.number(),
-});
-export type Usage = z.infer<typeof usageSchema>;
 
 export const NO_USAGE: Usage = {
   inputTokens: 0,

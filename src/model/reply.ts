@@ -1,6 +1,7 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import * as z from "zod";
-import { costOf, usageSchema, type Billing } from "./prices";
+import { costOf, type Billing } from "./prices";
+import { usageSchema } from "./usage";
 
 /** A request as the API takes it, live or in a batch. */
 export type Params = Omit<Anthropic.MessageCreateParamsNonStreaming, "stream" | "system"> & {
