@@ -13,6 +13,9 @@ const WEIGHTLESS = new Set(
   so about around now`.split(/\s+/),
 );
 const MIN_TERMS = 2;
+const ITEM = /^\s*(?:[-*+|]|\d+[.)]) /;
+/** An item or a row with fewer terms than this means little outside its list. */
+const MIN_ITEM_TERMS = 5;
 const SAME_OVERLAP = 0.75;
 const FIGURE_OVERLAP = 0.55;
 
@@ -43,7 +46,7 @@ export const claimsIn = (markdown: string): Claim[] => sentences(markdown).map(c
 const missingFrom = (set: Set<string>, wanted: Set<string>): string[] => [...wanted].filter((item) => !set.has(item));
 
 /** Whether two claims say the same, cannot both hold, or neither. */
-export function compareClaims(a: Claim, b: Claim): "same" | "opposed" | null {
+function compareClaims(a: Claim, b: Claim): "same" | "opposed" | null {
   if (a.terms.size < MIN_TERMS) return a.terms.size === b.terms.size && a.text.trim() === b.text.trim() ? "same" : null;
   // Nearly all pairs are unrelated, and end here after a few words.
   let shared = a.terms.size;
@@ -62,4 +65,15 @@ export function compareClaims(a: Claim, b: Claim): "same" | "opposed" | null {
   if (isReworded || otherFigures.flat().length > 0) return null;
   if (a.negated !== b.negated) return "opposed";
   return extras.flat().every(isGeneral) ? "same" : null;
+}
+
+export const matches = (claim: Claim, others: Claim[], outcome: "same" | "opposed"): boolean =>
+  others.some((other) => compareClaims(claim, other) === outcome);
+
+/** The claims of one block that go against another. "2 eggs" and "3 eggs" do only in what is otherwise one recipe. */
+export function contradictions(claims: Claim[], others: Claim[]): Claim[] {
+  const opposed = claims.filter((claim) => matches(claim, others, "opposed"));
+  const isParallel = (): boolean =>
+    opposed.length + claims.filter((claim) => matches(claim, others, "same")).length > claims.length * SAME_OVERLAP;
+  return opposed.filter(({ text, terms }) => !ITEM.test(text) || terms.size >= MIN_ITEM_TERMS || isParallel());
 }

@@ -5,6 +5,7 @@ import { compare, profileOf } from "../historian/likeness";
 import { draftPage } from "./draft";
 import { extractDeltas } from "./extract";
 import { planTopics } from "./plan";
+import { specificity } from "./vocabulary";
 
 /** Subjects this alike share a page. */
 const SAME = 0.25;
@@ -12,7 +13,7 @@ const SAME = 0.25;
 const MIN_CONTEXT = 0.05;
 
 function verdictOn(a: Subject, b: Subject): Verdict {
-  const { sameName, likeness, context } = compare(profileOf(a), profileOf(b));
+  const { sameName, likeness, context } = compare(profileOf(a), profileOf(b), specificity);
   if (!sameName) return likeness >= SAME && context > MIN_CONTEXT ? "same" : "related";
   // A page without keywords has only its name to go by, and one word can name many things.
   const isBare = a.keywords.length === 0 || b.keywords.length === 0;

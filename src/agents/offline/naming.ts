@@ -5,12 +5,11 @@ import { MAX_KEYWORDS } from "../historian/likeness";
 import { LEANS_BACK } from "./cues";
 import { keyPhrases, phrasesIn, type Phrase } from "./phrases";
 import { capitalised, plainText, type Reading } from "./reading";
-import { fieldsOf, isGeneral, isUmbrella } from "./vocabulary";
+import { fieldsOf, isGeneral, specificity } from "./vocabulary";
 
 const MAX_TITLE_CHARS = 70;
 /** Applied once to a term that the person used, and again if it was in their first message. */
 const ASKED_BOOST = 1.4;
-const UMBRELLA_WEIGHT = 0.4;
 const MAX_GIST_CHARS = 240;
 /** A gist comes from the first few paragraphs, where a subject is introduced. */
 const GIST_PARAGRAPHS = 4;
@@ -69,7 +68,7 @@ function subjectWeights(readings: Reading[]): Weights {
   for (const term of [...askedIn(readings.slice(0, 1)), ...askedIn(readings)]) {
     weights.set(term, (weights.get(term) ?? 0) * ASKED_BOOST);
   }
-  for (const [term, weight] of weights) if (isUmbrella(term)) weights.set(term, weight * UMBRELLA_WEIGHT);
+  for (const [term, weight] of weights) weights.set(term, weight * specificity(term));
   return weights;
 }
 

@@ -1,6 +1,6 @@
 import { terms } from "../../text/words";
 import type { Operation, Passage, ViewBlock } from "../engine";
-import { claimsIn, compareClaims, type Claim } from "./claims";
+import { claimsIn, contradictions, matches, type Claim } from "./claims";
 import { TIME_HAS_PASSED } from "./cues";
 import { isCode, type Block } from "./reading";
 
@@ -24,8 +24,6 @@ const textOf = (claims: Claim[]): string =>
     .map(({ text }) => text)
     .join("")
     .trim();
-const matches = (claim: Claim, others: Claim[], outcome: "same" | "opposed"): boolean =>
-  others.some((other) => compareClaims(claim, other) === outcome);
 
 /** A page while it is drafted: what it says so far, and the operations that get it there. */
 export class Sheet {
@@ -50,7 +48,9 @@ export class Sheet {
     const { opposed, repeated } = this.counterpartOf(block.markdown, claims, from);
     if (opposed) {
       const kind = TIME_HAS_PASSED.test(block.markdown) ? "changed" : "disagreement";
-      this.operations.push({ op: "dispute", target: opposed.id, kind, markdown: block.markdown, anchors });
+      const raised = this.operations.find((other) => other.op === "dispute" && other.markdown === block.markdown);
+      if (raised) raised.anchors = [...new Set([...raised.anchors, ...anchors])];
+      else this.operations.push({ op: "dispute", target: opposed.id, kind, markdown: block.markdown, anchors });
       return;
     }
     // A line that introduces a block is wanted exactly when that block is new.
@@ -71,11 +71,13 @@ export class Sheet {
   private counterpartOf(markdown: string, claims: Claim[], from: Passage): { opposed?: Entry; repeated?: Entry } {
     const twin = this.entries.find((entry) => entry.markdown === markdown);
     if (twin) return { repeated: twin };
+    // A side that the page already takes somewhere is not disputed again.
+    const isNew = (claim: Claim): boolean => !this.entries.some((entry) => matches(claim, entry.claims, "same"));
     const opposed = this.entries.find(
       (entry) =>
         !entry.conversationIds.includes(from.conversationId) &&
         !REMARK.test(entry.markdown) &&
-        claims.some((claim) => matches(claim, entry.claims, "opposed") && !matches(claim, entry.claims, "same")),
+        contradictions(claims, entry.claims).some(isNew),
     );
     if (opposed) return { opposed };
     // A citation vouches for a whole block, so only one that is repeated in full is confirmed.

@@ -63,9 +63,10 @@ const FIELDS = Object.entries({
   science: "atom biology cell chemistry equation formula molecule physics probability statistics theorem",
 }).map(([tag, list]) => ({ tag, cues: stemsOf(list) }));
 
+const UMBRELLAS = FIELDS.find(({ tag }) => tag === "programming")?.cues;
+
 /** Hundreds of chats may be about Python or SQL. Such a word is a topic's field, and says little of its subject. */
-export const isUmbrella = (term: string): boolean =>
-  FIELDS.some(({ tag, cues }) => tag === "programming" && cues.has(term));
+export const specificity = (term: string): number => (UMBRELLAS?.has(term) ? 0.4 : 1);
 
 const MIN_CUES = 2;
 /** These count twice. */

@@ -98,6 +98,8 @@ describe("another chat's statement", () => {
     ["dispute", "Bake the sourdough loaf at 220 °C for 40 minutes.", "Bake sourdough at 245 °C for 35 minutes."],
     ["dispute", "Rye dough needs kneading.", "Rye dough doesn't need kneading."],
     ["dispute", "乌龙茶需要95度的水温。", "乌龙茶需要85度的水温。"],
+    ["dispute", "- 500 g flour\n- 10 g salt", "- 500 g flour\n- 12 g salt"],
+    ["add", "- 500 g flour\n- 10 g yeast", "- 200 g flour\n- 100 g butter"],
     ["add", "Bake the rye loaf at 220 °C.", "Bake the wheat loaf at 245 °C."],
     ["add", "Bake the loaf at 220 °C.", "Bake the loaf at 428 °F."],
     ["add", "For 2 loaves, use 20 g of salt.", "For 4 loaves, use 40 g of salt."],
@@ -111,6 +113,12 @@ describe("another chat's statement", () => {
       expect(await draft(says("b", second), onPage(first))).toMatchObject([{ op }]);
       expect(await draft([...says("a", first), ...says("b", second)])).toMatchObject([{ op: "add" }, { op }]);
     }
+  });
+
+  it("is disputed once, however many chats repeat it", async () => {
+    const passages = ["b", "c"].flatMap((id) => says(id, "Bake the loaf at 245 °C."));
+    const operations = await draft(passages, onPage("Bake the loaf at 220 °C."));
+    expect(operations).toMatchObject([{ op: "dispute", anchors: ["b0", "c0"] }]);
   });
 
   it("confirms no block that it supports only in part", async () => {
