@@ -1,4 +1,14 @@
-import { GFM, parser, type MarkdownConfig } from "@lezer/markdown";
+import { GFM, parser, type BlockContext, type Line, type MarkdownConfig } from "@lezer/markdown";
+
+/** For a block parser: makes one node of this line and those after it. False when the count is zero. */
+export function takeLines(context: BlockContext, line: Line, name: string, count: number): boolean {
+  if (count === 0) return false;
+  const start = context.lineStart + line.pos;
+  for (let more = count - 1; more > 0; more--) context.nextLine();
+  context.addElement(context.elt(name, start, context.lineStart + line.text.length));
+  context.nextLine();
+  return true;
+}
 
 /** The two block forms of Obsidian's Markdown that GFM lacks and that decide where blocks end. */
 const obsidianBlocks: MarkdownConfig = {
@@ -12,9 +22,7 @@ const obsidianBlocks: MarkdownConfig = {
       before: "LinkReference",
       parse(context, line) {
         if (!/^\[\^[^\]\s]+\]:/.test(line.text)) return false;
-        context.addElement(context.elt("FootnoteDefinition", context.lineStart, context.lineStart + line.text.length));
-        context.nextLine();
-        return true;
+        return takeLines(context, line, "FootnoteDefinition", 1);
       },
     },
     {
@@ -35,22 +43,31 @@ const obsidianBlocks: MarkdownConfig = {
   ],
 };
 
-/** The parser's inline rules take quadratic time on stray marks, so a paragraph past this length is one opaque node. */
+/** Quotes and lists nest no deeper. A list level counts twice. */
+const MAX_DEPTH = 24;
+
+/** A longer paragraph is taken as plain text. */
 const MAX_INLINE_LENGTH = 20_000;
 
-const boundedInline: MarkdownConfig = {
-  defineNodes: ["LongText"],
-  parseInline: [
+/** Without these limits, the parser takes quadratic time on a long run of list marks or of stray brackets. */
+export const withLimits: MarkdownConfig = {
+  defineNodes: [{ name: "TooDeep", block: true }],
+  parseBlock: [
     {
-      name: "LongText",
-      before: "Escape",
-      parse: (context, _next, at) =>
-        context.text.length > MAX_INLINE_LENGTH ? context.addElement(context.elt("LongText", at, context.end)) : -1,
+      name: "TooDeep",
+      before: "FencedCode",
+      parse(context, line) {
+        if (context.depth <= MAX_DEPTH || !/^(>|([-+*]|\d+[.)])(\s|$))/.test(line.text.slice(line.pos))) return false;
+        return takeLines(context, line, "TooDeep", 1);
+      },
     },
+  ],
+  parseInline: [
+    { name: "TooLong", before: "Escape", parse: ({ text, end }) => (text.length > MAX_INLINE_LENGTH ? end : -1) },
   ],
 };
 
-export const markdownParser = parser.configure([GFM, obsidianBlocks, boundedInline]);
+export const markdownParser = parser.configure([GFM, obsidianBlocks, withLimits]);
 
 /** Makes a parser find blocks alone, which is several times faster. */
 export const withoutInline: MarkdownConfig = {

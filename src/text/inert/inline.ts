@@ -79,10 +79,6 @@ function openingBracket(_match: string[], { before, after, inLabel }: Place): st
   return isPlainPair && isMidLine ? "[" : "\\[";
 }
 
-/** Every opening bracket that could start a link is escaped, except those within a label's code or a formula. */
-const closingBracket = ({ after, inLabel, hasDollarPair }: Place): string =>
-  inLabel || (hasDollarPair && after.startsWith("(")) ? entityFor("]") : "]";
-
 function escape([all = "", character = ""]: string[], { after, inLabel }: Place): string {
   if (character === "<" || (inLabel && "[]".includes(character))) return entityFor(character);
   // A kept "\]" would close a formula that an escaped bracket seems to open.
@@ -125,7 +121,7 @@ const RULES: [pattern: string | RegExp, write: Write][] = [
   [/<br ?\/?>/, ([all = ""], { inTable, before }) => (inTable && /[^\s>] ?$/.test(before) ? all : null)],
   [/<(?![=-]?(?:\d[\w.]{0,20})?\s)/, () => entityFor("<")],
   [/\[/, openingBracket],
-  [/\]/, (_match, place) => closingBracket(place)],
+  [/\]/, (_match, { inLabel }) => (inLabel ? entityFor("]") : null)],
   [/`+|~{3,}|\${2,}/, escapeIf(() => true)],
   [/\$/, escapeIf(({ hasDollarPair }) => hasDollarPair === true)],
   [/#/, escapeIf(({ before, after }) => startsWord(before) && /^\d*(?:[\p{L}_/-]|[^\s!-~])/u.test(after))],

@@ -1,17 +1,14 @@
 import type { SyntaxNode } from "@lezer/common";
 import { parser, type BlockContext, type BlockParser, type Line } from "@lezer/markdown";
-import { withoutInline } from "../markdown";
+import { takeLines, withLimits, withoutInline } from "../markdown";
 import { blockNeedsHtml, codeInHtml } from "./code";
 import { inertTex } from "./math";
-
-/** Quotes and lists nest no deeper, which keeps time and stack in bounds. A list level counts twice. */
-const MAX_DEPTH = 24;
 
 const CONTAINERS = new Set(["Document", "Blockquote", "BulletList", "OrderedList", "ListItem"]);
 
 /** Blocks only. HTML and link definitions are left as paragraphs, since they are to become text. */
-const blockParser = parser.configure(withoutInline).configure({
-  defineNodes: ["TooDeep", "HtmlCode", "Formula"].map((name) => ({ name, block: true })),
+const blockParser = parser.configure([withoutInline, withLimits]).configure({
+  defineNodes: ["HtmlCode", "Formula"].map((name) => ({ name, block: true })),
   remove: ["HTMLBlock", "LinkReference"],
 });
 
@@ -46,16 +43,8 @@ function linesBlock(name: string, count: (context: BlockContext, line: Line) => 
   return {
     name,
     before: "FencedCode",
-    endLeaf: (context, line) => name !== "TooDeep" && count(context, line) > 0,
-    parse(context, line) {
-      const start = context.lineStart + line.pos;
-      const lines = count(context, line);
-      if (lines === 0) return false;
-      for (let more = lines - 1; more > 0; more--) context.nextLine();
-      context.addElement(context.elt(name, start, context.lineStart + line.text.length));
-      context.nextLine();
-      return true;
-    },
+    endLeaf: (context, line) => count(context, line) > 0,
+    parse: (context, line) => takeLines(context, line, name, count(context, line)),
   };
 }
 
@@ -64,9 +53,6 @@ export function leavesOf(text: string): SyntaxNode[] {
   const parseBlock = [
     linesBlock("HtmlCode", (_context, line) => Number(codeInPre(line.text.slice(line.pos)) !== null)),
     linesBlock("Formula", (context, line) => formulaAt(text, context.lineStart + line.pos)?.lines ?? 0),
-    linesBlock("TooDeep", (context, line) =>
-      Number(context.depth > MAX_DEPTH && /^(>|([-+*]|\d+[.)])(\s|$))/.test(line.text.slice(line.pos))),
-    ),
   ];
   const leaves: SyntaxNode[] = [];
   blockParser
