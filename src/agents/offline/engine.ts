@@ -17,7 +17,9 @@ function verdictOn(a: Subject, b: Subject): Verdict {
   if (!sameName) return likeness >= SAME && context > MIN_CONTEXT ? "same" : "related";
   // A page without keywords has only its name to go by, and one word can name many things.
   const isBare = a.keywords.length === 0 || b.keywords.length === 0;
-  return context > MIN_CONTEXT || (isBare && /\s/.test(a.title) && /\s/.test(b.title)) ? "same" : "different";
+  const sharesField = a.tags.some((tag) => b.tags.includes(tag) && !a.title.toLowerCase().includes(tag));
+  const isSame = context > MIN_CONTEXT || sharesField || (isBare && /\s/.test(a.title) && /\s/.test(b.title));
+  return isSame ? "same" : "different";
 }
 
 async function judgePairs(pairs: [Subject, Subject][]): Promise<Verdict[]> {

@@ -37,8 +37,10 @@ function titleHint(conversationTitle: string, weights: Weights, isOnlyTopic: boo
   if (/^(?:new |untitled ?)?(?:chat|conversation)?[\s\d]*$/i.test(title)) return null;
   const named = topicalTerms(title);
   const leading = heaviest(weights).slice(0, MAX_KEYWORDS);
+  // "Python help" names a field and no topic.
+  const found = terms(title).filter((term) => weights.has(term));
   const fits = isOnlyTopic
-    ? terms(title).some((term) => weights.has(term))
+    ? found.length > 1 || found.some((term) => specificity(term) === 1)
     : named.length > 0 && named.every((term) => leading.includes(term));
   return fits ? capitalised(title) : null;
 }

@@ -69,6 +69,13 @@ it("keeps namesakes apart, and finds the right one again", async () => {
   ]);
 });
 
+it("merges namesakes from one field, though their details differ", async () => {
+  const tags = ["travel"];
+  const pages = [page("p", "Finding a souvenir", "souvenir German stein cutlery", { tags })];
+  const topics = [{ ...topic("Finding a souvenir", "Turkish souvenir ceramics lamp"), tags }];
+  expect(await resolve(pages, topics)).toMatchObject([{ pageId: "p" }]);
+});
+
 it("follows the judge on a doubtful pair", async () => {
   const judge = async () => ({ value: ["same"], model: "m", costUsd: 1 });
   expect(await resolve(...near(), judge)).toMatchObject([{ pageId: "p", confidence: "medium" }]);
