@@ -27,7 +27,8 @@ const SECTIONS = [
 
 interface Line {
   heading: string;
-  text: string;
+  /** Written on demand: of a vault's thousands of lines, few are kept. */
+  text: () => string;
 }
 
 /** What still stands, by kind. */
@@ -47,15 +48,15 @@ export function workingSet({ items, deltaLog }: Omit<State, "seq">, maxChars = D
   const groups = activeGroups(items);
   const recentDeltas = deltaLog.slice(-RECENT_DELTAS).reverse();
   const lines = SECTIONS.flatMap(([group, heading], rank) =>
-    groups[group].map((item) => ({ heading, item, rank, day: dayOf(item), text: itemLine(item) })),
+    groups[group].map((item) => ({ heading, item, rank, day: dayOf(item), text: () => itemLine(item) })),
   );
   // Across conversations the newest days lead, or years of old constraints would fill any budget.
   const ranked = [...lines].sort((a, b) => compareText(b.day, a.day) || a.rank - b.rank || byWeight(a.item, b.item));
-  const recent = recentDeltas.map((delta) => ({ heading: "Recent Changes", text: deltaLine(delta) }));
+  const recent = recentDeltas.map((delta) => ({ heading: "Recent Changes", text: () => deltaLine(delta) }));
   const kept = fitting([...ranked, ...recent], maxChars);
   const text = [...lines, ...recent]
     .filter((line) => kept.has(line))
-    .map((line, i, all) => (line.heading === all[i - 1]?.heading ? "\n" : opening(line)) + line.text)
+    .map((line, i, all) => (line.heading === all[i - 1]?.heading ? "\n" : opening(line)) + line.text())
     .join("")
     .trimStart();
   return { ...groups, recentDeltas, changed: [], totalItems: items.length, text, chars: text.length };
@@ -74,9 +75,10 @@ function fitting(lines: Line[], maxChars: number): Set<Line> {
   const budget = maxChars + GAP.length;
   let used = 0;
   for (const line of lines) {
-    const alone = opening(line).length + line.text.length;
+    const { length } = line.text();
+    const alone = opening(line).length + length;
     if (alone > budget) continue;
-    used += headings.has(line.heading) ? line.text.length + 1 : alone;
+    used += headings.has(line.heading) ? length + 1 : alone;
     if (used > budget) break;
     kept.add(line);
     headings.add(line.heading);

@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { breathe } from "../breathe";
-import { combineItems, combineLogs, outlineOf, outlineSchema, type Outline } from "../ledger/combine";
+import { combineItems, combineLogs } from "../ledger/combine";
 import type { LogEvent } from "../ledger/event";
-import { replayBatches, type Batch } from "../ledger/files";
+import { replayBatches } from "../ledger/files";
 import type { Item } from "../ledger/item";
+import { outlineOf, outlineSchema, type Outline } from "../ledger/outline";
 import { replay, type Ledger } from "../ledger/reconcile";
 import { recordsIn } from "./embedded-record";
 import { NoteCache } from "./note-cache";
-import { activeCheckpoints, deltasOf, type SourceRecord } from "./source-record";
+import { batchesOf, deltasOf, type SourceRecord } from "./source-record";
 import type { Wiki } from "./wiki";
 
 export interface VaultLedger extends Ledger {
@@ -18,20 +19,6 @@ export interface VaultLedger extends Ledger {
 /** Of all the items, newest first, those whose history is wanted. */
 export type HistoryChoice = (items: Item[]) => Item[];
 
-/** A conversation's ledger as `ledgerFiles` takes it: a batch for each checkpoint, and one for each of the user's marks. */
-export function batchesOf(record: SourceRecord): Batch[] {
-  let rawChars = 0;
-  const batches = activeCheckpoints(record).map(({ deltas, at, from, exchanges, chars }) => ({
-    deltas,
-    timestamp: at,
-    totalTurns: (from + exchanges.length) * 2,
-    rawChars: (rawChars += chars),
-  }));
-  const totalTurns = batches.at(-1)?.totalTurns ?? 0;
-  const marks = record.marks.map((mark) => ({ deltas: [mark], timestamp: mark.timestamp, totalTurns, rawChars }));
-  return [...batches, ...marks];
-}
-
 const outline = (record: SourceRecord): Outline =>
   outlineOf(record.conversationId, record.title, replay(deltasOf(record)));
 
@@ -40,7 +27,7 @@ export class Ledgers {
   private readonly outlines: NoteCache<Outline[]>;
 
   constructor(private readonly wiki: Wiki) {
-    this.outlines = new NoteCache(wiki.store, "ledgers-1", z.array(outlineSchema), (note) =>
+    this.outlines = new NoteCache(wiki.store, "ledgers-2", z.array(outlineSchema), (note) =>
       [...recordsIn(note).values()].map(outline),
     );
   }

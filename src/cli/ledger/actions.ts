@@ -1,9 +1,9 @@
 import { UserError } from "../../errors";
-import { localId } from "../../ledger/combine";
 import type { Confidence } from "../../ledger/delta";
 import type { Item } from "../../ledger/item";
 import { loadout } from "../../ledger/loadout";
 import { suggestMemory } from "../../ledger/memory";
+import { localId } from "../../ledger/outline";
 import { changedSince, explain, isTime, progress } from "../../ledger/queries";
 import { activeGroups, DEFAULT_BUDGET, RECENT_DELTAS, workingSet } from "../../ledger/working-set";
 import { prettyJson } from "../../text/json";
