@@ -1,0 +1,23 @@
+import type { Boot } from "../protocol";
+import * as api from "./api";
+import { connected } from "./bridge";
+import { strict } from "./declared";
+import { leaks } from "./leaks";
+import { openedLinks, prepareWindow } from "./windows";
+
+const obsidian = strict({ ...api });
+let app: api.App | undefined;
+
+async function start() {
+  prepareWindow(window, () => app?.workspace.activeLeaf?.view.scope ?? app?.scope ?? new api.Scope());
+  const theme = new URLSearchParams(location.search).get("theme") ?? "light";
+  document.body.addClass(`theme-${theme}`, ...(api.Platform.isMobile ? ["is-mobile", "is-phone"] : ["mod-linux"]));
+  await connected;
+  const boot: Boot = await (await fetch("/boot")).json();
+  app = new api.App(boot, obsidian);
+  await app.start(boot.entries);
+  // Set last, so that a script may wait for it, and so that a plugin cannot lean on the global while it loads.
+  Object.assign(window, { app });
+}
+
+Object.assign(window, { host: { ready: start(), obsidian, leaks, openedLinks } });
