@@ -5,6 +5,8 @@ import { qualify, readRow, type Outline } from "./outline";
 import { supersede, type Ledger } from "./reconcile";
 import { overlaps, replaces, within, type Stance } from "./stance";
 
+export { outlineOf } from "./outline";
+
 interface Decision {
   item: Item;
   stance: Stance;
