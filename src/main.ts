@@ -1,9 +1,26 @@
 import { Plugin } from "obsidian";
 import { Context } from "./obsidian/context";
+import type { Importer } from "./obsidian/import/importer";
+import { mayBeUnfinished } from "./obsidian/import/unfinished";
+import { registerLedger, showLedger } from "./obsidian/ledger/register";
+import { registerPane, showPane } from "./obsidian/pane/register";
 import { DEFAULT_SETTINGS, settingsFrom } from "./obsidian/settings";
+import { SettingsTab } from "./obsidian/settings-tab";
+
+const importer = async (context: Context): Promise<Importer> =>
+  (await import("./obsidian/import/importer")).importerOf(context);
 
 /** By name. A command's code is loaded when it is first run, which keeps Obsidian's start fast. */
-const COMMANDS: Record<string, (context: Context) => Promise<unknown>> = {};
+const COMMANDS: Record<string, (context: Context) => Promise<unknown>> = {
+  "Import conversations": async (context) => (await importer(context)).open(),
+  "Resume import": async (context) => (await importer(context)).resume(),
+  "Cancel import": async (context) => (await importer(context)).runner.cancel(),
+  "Show provenance": showPane,
+  "Show ledger": showLedger,
+  "Copy working set": async (context) => (await import("./obsidian/ledger/working-set")).copyWorkingSet(context),
+  "Undo last import": async (context) => (await import("./obsidian/take-back")).undoLastImport(context),
+  "Withdraw this conversation": async (context) => (await import("./obsidian/take-back")).withdrawConversation(context),
+};
 
 export default class InsightMeshPlugin extends Plugin {
   override settings = DEFAULT_SETTINGS;
@@ -16,5 +33,14 @@ export default class InsightMeshPlugin extends Plugin {
       const id = name.toLowerCase().replaceAll(" ", "-");
       this.addCommand({ id, name, callback: () => context.attempt(() => run(context)) });
     }
+    registerPane(context);
+    registerLedger(context);
+    this.addSettingTab(new SettingsTab(context));
+    this.addRibbonIcon("messages-square", "Import conversations", () =>
+      context.attempt(async () => (await importer(context)).open()),
+    );
+    this.app.workspace.onLayoutReady(() => {
+      if (mayBeUnfinished(this.app)) context.attempt(async () => (await importer(context)).offerResume());
+    });
   }
 }

@@ -32,17 +32,25 @@ export class Keeper {
     return place && (await unpack(place.block))[place.position];
   }
 
-  /** The ids of the conversations that match, as they are found. */
-  async *search(query: string, signal?: AbortSignal): AsyncGenerator<string> {
-    const matches = matcher(query);
-    for (const block of this.blocks) {
-      for (const [position, { id, title, exchanges }] of (await unpack(block)).entries()) {
+  /** In the file's order. Only the blocks that hold them are unpacked. */
+  async *read(ids: Iterable<string>, signal?: AbortSignal): AsyncGenerator<Conversation> {
+    const wanted = new Set(ids);
+    const holders = new Set([...wanted].map((id) => this.places.get(id)?.block));
+    for (const block of this.blocks.filter((one) => holders.has(one))) {
+      for (const [position, conversation] of (await unpack(block)).entries()) {
         signal?.throwIfAborted();
-        const place = this.places.get(id);
-        if (place?.block === block && place.position === position && matches(title, exchanges)) yield id;
+        const place = this.places.get(conversation.id);
+        if (wanted.has(conversation.id) && place?.block === block && place.position === position) yield conversation;
         await breathe();
       }
     }
+  }
+
+  /** The ids of the conversations that match, as they are found. */
+  async *search(query: string, signal?: AbortSignal): AsyncGenerator<string> {
+    const matches = matcher(query);
+    for await (const { id, title, exchanges } of this.read(this.places.keys(), signal))
+      if (matches(title, exchanges)) yield id;
   }
 
   private startBlock(): NonNullable<Keeper["filling"]> {

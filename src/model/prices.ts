@@ -44,6 +44,8 @@ const CACHE_WRITE_FACTOR = 1.25;
 const BATCH_FACTOR = 0.5;
 const SEARCH_USD = 0.01;
 
+export const isListed = (model: string): boolean => LIST_PRICES.has(model);
+
 const tariffOf = (model: string, prices: Prices): Tariff | undefined =>
   Object.hasOwn(prices, model) ? prices[model] : LIST_PRICES.get(model);
 

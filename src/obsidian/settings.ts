@@ -13,6 +13,8 @@ export interface Settings {
   baseUrl: string;
 }
 
+export const ENGINE_NAMES: Record<Settings["engine"], string> = { claude: "Claude", offline: "Offline" };
+
 export const DEFAULT_SETTINGS: Settings = {
   apiKeySecret: "",
   engine: "claude",

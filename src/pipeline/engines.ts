@@ -44,3 +44,17 @@ export function estimateOf(
   const tokens = sizes.flat().reduce((total, slice) => total + slice.tokens, 0);
   return { costUsd: 0, seconds: Math.ceil(tokens / OFFLINE_TOKENS_PER_SECOND) };
 }
+
+/** The longest stretch of the newest entries whose estimate is within the cap. */
+export function newestThatFit(
+  { entries, options }: Pick<Selection, "entries" | "options">,
+  settings: ModelSettings,
+): Selection["entries"] {
+  let [earliest, latest] = [0, entries.length];
+  while (earliest < latest) {
+    const start = Math.floor((earliest + latest) / 2);
+    if (estimateOf({ entries: entries.slice(start), options }, settings).costUsd <= settings.maxCostUsd) latest = start;
+    else earliest = start + 1;
+  }
+  return entries.slice(latest);
+}

@@ -7,7 +7,7 @@ import { writeIndex } from "./journal";
 import { newRunId, Queue, type Entry } from "./queue";
 import { Run } from "./run";
 import type { Selection } from "./selection";
-import { withSession, type Session } from "./session";
+import { withSession, type Controls, type Session } from "./session";
 import { Tally, type ImportControls } from "./tally";
 
 /**
@@ -49,6 +49,14 @@ export function resumeImport(wiki: Wiki, { key, options, entries }: Queue, contr
     if (!queue) return tally.log("");
     await queue.setEnded(false);
     return runQueue(session, queue, queue.entries, tally);
+  });
+}
+
+/** Gives up what is left of a run. Its finished work stays. */
+export function discardImport(wiki: Wiki, queue: Queue, controls: Controls): Promise<void> {
+  return withSession(wiki, controls, async (session) => {
+    await queue.discard();
+    await writeIndex(session);
   });
 }
 
