@@ -113,7 +113,7 @@ export interface Engine {
   readonly name: "claude" | "offline";
   /** Small talk and one-off jobs give no topic. */
   plan(request: PlanRequest): Promise<Answer<Topic[]>>;
-  /** Deltas carry the time of their exchange, and turn ids from `turnId`. */
+  /** Deltas carry the time of their exchange (empty when it has none), and turn ids from `turnId`. */
   extract(request: ExtractRequest): Promise<Answer<Delta[]>>;
   /** One verdict a pair, in order. */
   judge(request: JudgeRequest): Promise<Answer<Verdict[]>>;

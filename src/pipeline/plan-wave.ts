@@ -22,6 +22,8 @@ export interface Member {
   chat: Chat;
   record: SourceRecord | null;
   restarts: boolean;
+  /** When it is processed again: the exchanges that are not drafted, because the user has worked on their blocks. */
+  curated: Set<string>;
   ranges: Range[];
 }
 
@@ -31,28 +33,15 @@ interface Planned {
   topics: Topic[];
 }
 
-/** The exchanges whose every page the user has deleted. Processing them again must not bring those pages back. */
-function declinedAnchors(wiki: Wiki, record: SourceRecord | null): Set<string> {
-  const declined = new Set<string>();
-  const kept = new Set<string>();
-  for (const { pageId, blocks } of record?.checkpoints.flatMap(({ pages }) => pages) ?? []) {
-    for (const { anchors, restore } of blocks)
-      for (const anchor of anchors) (restore || wiki.catalog.page(pageId) ? kept : declined).add(anchor);
-  }
-  return new Set([...declined].filter((anchor) => !kept.has(anchor)));
-}
-
 /** Plans a conversation's slices in order, each seeing what the earlier ones found. A failure ends it there. */
 async function planMember(
-  wiki: Wiki,
   engine: Engine,
   jobs: Jobs,
-  { entry, chat, record, restarts, ranges }: Member,
+  { entry, chat, record, restarts, curated, ranges }: Member,
 ): Promise<Planned[]> {
   const earlier = restarts ? null : record;
   const digest = [...entry.digest, ...(earlier ? digestOf(earlier) : [])];
   const deltas = earlier ? deltasOf(earlier) : [];
-  const declined = declinedAnchors(wiki, record);
   const planned: Planned[] = [];
   await jobs.attempt([chat.id], async () => {
     for (const { from, until } of ranges) {
@@ -82,7 +71,7 @@ async function planMember(
         topics.push(
           ...plan.value.map((topic) => ({
             ...cleanSubject(topic),
-            passages: topic.passages.filter(({ anchor }) => !declined.has(anchor)),
+            passages: topic.passages.filter(({ anchor }) => !curated.has(anchor)),
           })),
         );
         digest.push(...plan.value.map(({ title, gist }) => ({ title, gist })));
@@ -107,7 +96,7 @@ export async function planWave(
 ): Promise<Wave> {
   jobs.begin("planning", members.length);
   const [byMember] = await jobs.all([
-    jobs.all(members.map((member) => planMember(wiki, engine, jobs, member))),
+    jobs.all(members.map((member) => planMember(engine, jobs, member))),
     historian.sync(wiki.catalog.pages()),
   ]);
   const planned = byMember.flat();
@@ -123,7 +112,11 @@ export async function planWave(
     wiki,
     resolution.value,
     planned,
-    new Set(members.filter(({ restarts }) => restarts).map(({ chat }) => chat.id)),
+    new Set(
+      members.flatMap(({ restarts, chat, curated }) =>
+        restarts ? chat.anchors.filter((anchor) => !curated.has(anchor)) : [],
+      ),
+    ),
   );
   return { slices: planned.map(({ slice }) => slice), pages, seconds: { planning, resolving: jobs.seconds } };
 }
@@ -132,7 +125,7 @@ async function pagesFor(
   wiki: Wiki,
   assignments: Assignment[],
   planned: Planned[],
-  restarting: Set<string>,
+  replaced: Set<string>,
 ): Promise<PlannedPage[]> {
   const places = new Map(
     planned.flatMap(({ passages }, slice) =>
@@ -171,7 +164,7 @@ async function pagesFor(
         .map((passage) => places.get(passage))
         .filter((place) => place !== undefined)
         .sort((a, b) => a[0] - b[0] || a[1] - b[1]),
-      blocks: await viewOf(reading, pageId, restarting),
+      blocks: await viewOf(reading, pageId, replaced),
     });
     await breathe();
   }

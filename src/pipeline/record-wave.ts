@@ -12,12 +12,13 @@ import {
 } from "../history/checkpoint-record";
 import { transcriptHash } from "../history/cursor";
 import { blobId } from "../history/repository";
+import { deltaSchema } from "../ledger/delta";
 import { dayOf } from "../text/dates";
 import { prettyJson } from "../text/json";
 import { Changeset } from "../wiki/changeset";
 import { noteWrites } from "../wiki/note-writes";
 import { activeCheckpoints, type Checkpoint, type SourceRecord } from "../wiki/source-record";
-import { retire } from "../wiki/take-back";
+import { curatedAnchors, retire } from "../wiki/take-back";
 import { cursorText } from "./cursors";
 import { transact, type Files } from "./journal";
 import { ledgerWrites } from "./ledger-files";
@@ -62,8 +63,10 @@ async function openCheckpoint(
   const { wiki, time } = changes;
   const { chat, slice } = finished;
   const record = await recordFor(changes, finished);
+  // Looked up again, as the user may have worked on the pages while the drafts were being made.
+  const curated = await curatedAnchors(wiki, chat.id, slice.restarts);
   if (slice.restarts) {
-    await retire(changes, activeCheckpoints(record), run);
+    await retire(changes, activeCheckpoints(record), run, curated);
     Object.assign(record, { never: false, marks: [] });
   }
   const onDisk = await recordNumbers(wiki.store, wiki.historyFolder, chat.id).catch(() => []);
@@ -84,12 +87,12 @@ async function openCheckpoint(
     })),
     chars: exchanges.reduce((total, { user, assistant }) => total + user.length + assistant.length, 0),
     pages: [],
-    deltas: slice.deltas.map((delta) => ({ ...delta, timestamp: delta.timestamp || (chat.created ?? time) })),
+    deltas: slice.deltas.map((delta) => deltaSchema.parse({ ...delta, timestamp: delta.timestamp || time })),
   };
   record.checkpoints.push(checkpoint);
   const from = changes.chats.get(chat.id)?.from ?? slice.from;
   changes.chats.set(chat.id, { exchanges: chat.exchanges.slice(0, slice.until), anchors: chat.anchors, from });
-  return { record, checkpoint };
+  return { record, checkpoint, curated };
 }
 
 async function describe(

@@ -1,6 +1,7 @@
 import { WAVE_WIDTH, type Engine } from "../agents/engine";
 import { Historian } from "../agents/historian/historian";
 import type { CheckpointRecord } from "../history/checkpoint-record";
+import { curatedAnchors } from "../wiki/take-back";
 import { draftWave } from "./draft-wave";
 import type { Jobs } from "./jobs";
 import { planWave, type Member } from "./plan-wave";
@@ -85,9 +86,9 @@ export class Run {
       record && !restarts ? recordedProgress(record, chat.anchors) : { done: entry.from, diverged: false };
     // Since this run was queued, the conversation may have been made private, or imported from a later export.
     const isOvertaken = (record?.never && !restarts) || (diverged && (hasBegun || done !== entry.from));
-    return isOvertaken || done >= entry.until
-      ? null
-      : { entry, chat, record, restarts, ranges: slicesOf(chat.exchanges, done, entry.until) };
+    if (isOvertaken || done >= entry.until) return null;
+    const curated = await curatedAnchors(this.session.wiki, entry.id, restarts);
+    return { entry, chat, record, restarts, curated, ranges: slicesOf(chat.exchanges, done, entry.until) };
   }
 
   private async chatsOf(wave: Wave): Promise<Map<string, Chat>> {

@@ -27,7 +27,10 @@ export class Session {
   get repository(): Repository {
     const folder = this.wiki.historyFolder;
     if (this.opened?.folder !== folder)
-      this.opened = { folder, repository: new Repository(this.wiki.store, folder, this.warn) };
+      this.opened = {
+        folder,
+        repository: new Repository(this.wiki.store, folder, (problem) => this.warn(`[provenance] ${problem}`)),
+      };
     return this.opened.repository;
   }
 }

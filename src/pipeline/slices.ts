@@ -72,7 +72,7 @@ export function passagesOf(chat: Chat, { from, until }: Pick<Range, "from" | "un
       conversationTitle: chat.title,
       index,
       anchor: chat.anchors[index] ?? "",
-      time,
+      time: time ?? chat.created,
       user,
       assistant,
     };

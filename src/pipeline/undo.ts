@@ -65,11 +65,7 @@ async function plan(wiki: Wiki, target: Target): Promise<Plan> {
     const record = await changes.record(known);
     conversations.push({ id, title: record.title });
     const going = record.checkpoints.filter(({ run }) => !("run" in target) || run === target.run);
-    await retire(
-      changes,
-      going.filter(({ retiredBy }) => !retiredBy),
-      "undo",
-    );
+    await retire(changes, going, "undo");
     record.checkpoints = record.checkpoints.filter((checkpoint) => !going.includes(checkpoint));
     removed.set(record, going);
     if ("run" in target)

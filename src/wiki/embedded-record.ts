@@ -39,6 +39,6 @@ export function recordsIn(text: string): Map<string, SourceRecord> {
 }
 
 export function hasNewerRecord(text: string): boolean {
-  const version = /^(?:>|- .*) %%insightmesh \{"version":(\d+).*%%\s*$/m.exec(text)?.[1];
+  const version = /^[>-] .* %%insightmesh \{"version":(\d+).*%%\s*$/m.exec(text)?.[1];
   return Number(version) > RECORD_VERSION;
 }

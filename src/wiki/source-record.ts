@@ -13,7 +13,7 @@ const claimSchema = z.object({
   links: z.number().optional(),
   /** The block, with its citations, that this one revised. */
   replaced: z.string().optional(),
-  /** In a retired checkpoint: how to put the block back. Missing when the user had edited or deleted it. */
+  /** In a retired checkpoint: how to put the block back. Missing for a block that was not taken out. */
   restore: pageEditSchema.optional(),
 });
 export type Claim = z.infer<typeof claimSchema>;
@@ -120,7 +120,7 @@ export function isFinished(record: SourceRecord): boolean {
 
 /** The conversation's ledger, as the deltas to replay. */
 export function deltasOf(record: SourceRecord): Delta[] {
-  return [...activeCheckpoints(record).flatMap((checkpoint) => checkpoint.deltas), ...record.marks];
+  return batchesOf(record).flatMap(({ deltas }) => deltas);
 }
 
 /** The pages that the conversation has fed, oldest first. */
@@ -143,7 +143,7 @@ export function mergeRecords(first: SourceRecord, twin: SourceRecord): SourceRec
   };
 }
 
-/** The ledger's deltas by checkpoint, as its log has them. The user's marks come last. */
+/** The ledger's deltas by checkpoint, as its log has them. Each of the user's marks stands where it was made. */
 export function batchesOf(record: SourceRecord): Batch[] {
   let rawChars = 0;
   const batches = activeCheckpoints(record).map(({ deltas, at, from, exchanges, chars }) => ({
@@ -152,9 +152,10 @@ export function batchesOf(record: SourceRecord): Batch[] {
     totalTurns: 2 * (from + exchanges.length),
     rawChars: (rawChars += chars),
   }));
-  const totalTurns = batches.at(-1)?.totalTurns ?? 0;
-  return [
-    ...batches,
-    ...record.marks.map((mark) => ({ deltas: [mark], timestamp: mark.timestamp, totalTurns, rawChars })),
-  ];
+  for (const mark of record.marks) {
+    const position = Math.max(1, batches.findLastIndex(({ timestamp }) => timestamp <= mark.timestamp) + 1);
+    const before = batches[position - 1];
+    if (before) batches.splice(position, 0, { ...before, deltas: [mark], timestamp: mark.timestamp });
+  }
+  return batches;
 }

@@ -8,8 +8,10 @@ import { readDisputeHeader, readSide } from "./page/dispute";
 import type { PageEdit } from "./page/edit";
 import type { OpenPage } from "./page/open-page";
 import type { Ownership } from "./page/ownership";
+import { PageText } from "./page/page-text";
 import { isLinkHeld, linkBothWays, unlinkBothWays } from "./related";
-import type { Checkpoint, Claim, Contribution } from "./source-record";
+import type { Checkpoint, Claim } from "./source-record";
+import type { Wiki } from "./wiki";
 
 /** The edit that would put a claim's block back as it stands now. */
 function restorer(page: OpenPage, block: Block, { anchors, replaced }: Claim): PageEdit {
@@ -24,10 +26,33 @@ function restorer(page: OpenPage, block: Block, { anchors, replaced }: Claim): P
   return { op: "dispute", hash: rival.hash, kind, targetDay, moveTarget: true, text, anchors, day, section };
 }
 
-/** Lets go of a contribution's blocks, last first. A block goes when its last citation does. */
-function release(page: OpenPage, ownership: Ownership, contribution: Contribution): void {
+/**
+ * The exchanges behind blocks that the user has edited or deleted. Processing a conversation again leaves
+ * these as they are: a model would word a deleted block differently, and so bring it back.
+ */
+export async function curatedAnchors(wiki: Wiki, conversationId: string, restarts: boolean): Promise<Set<string>> {
+  const record = await wiki.record(conversationId);
+  const curated = new Set<string>();
+  if (!restarts && !record?.checkpoints.some(({ retiredBy }) => retiredBy)) return curated;
+  for (const pageId of new Set(record?.checkpoints.flatMap(({ pages }) => pages.map((page) => page.pageId)))) {
+    const ownership = await wiki.ownership(pageId);
+    const path = wiki.catalog.page(pageId)?.path;
+    const page = new PageText((path && (await wiki.store.read(path))) ?? "");
+    for (const held of ownership.contributions.filter((one) => one.record.conversationId === conversationId)) {
+      for (const { hash, anchors } of held.contribution.blocks) {
+        const block = page.find(hash);
+        if (block ? !ownership.owns(block) : ownership.wasWritten(hash))
+          anchors.forEach((anchor) => curated.add(anchor));
+      }
+    }
+  }
+  return curated;
+}
+
+/** Lets go of these blocks, last first. A block goes when its last citation does. */
+function release(page: OpenPage, ownership: Ownership, claims: Claim[]): void {
   const released = new Set<Claim>();
-  for (const claim of contribution.blocks.toReversed()) {
+  for (const claim of claims.toReversed()) {
     released.add(claim);
     const { hash } = claim;
     const block = page.text.find(hash);
@@ -45,34 +70,41 @@ function release(page: OpenPage, ownership: Ownership, contribution: Contributio
       if (rivals[0] && ownership.owns(rivals[0])) page.apply({ op: "settle", hash: rivals[0].hash });
     }
   }
-  for (const hash of contribution.headings) {
-    const heading = page.text.find(hash);
-    if (heading && page.text.section(heading).length === 0) page.apply({ op: "remove", hash });
-  }
 }
 
 /**
  * Takes checkpoints' blocks and links out of the pages, and marks them as retired by `run`.
- * What the user has edited since, and what another conversation also supports, stays.
+ * What the user has edited since, what another conversation also supports, and what cites a `spared` exchange, stays.
  */
-export async function retire(changes: Changeset, checkpoints: Checkpoint[], run: string): Promise<void> {
+export async function retire(
+  changes: Changeset,
+  checkpoints: Checkpoint[],
+  run: string,
+  spared = new Set<string>(),
+): Promise<void> {
   for (const checkpoint of checkpoints.toReversed()) {
     for (const contribution of checkpoint.pages) {
       const ownership = await changes.ownership(contribution.pageId);
+      const claims = contribution.blocks.filter(
+        ({ restore, anchors }) => !restore && !anchors.some((anchor) => spared.has(anchor)),
+      );
       for (const page of await changes.twins(contribution.pageId)) {
         if (page.damage)
           throw new UserError(`${page.path} cannot be changed because ${page.damage}. Mend it and try again.`);
-        release(page, ownership, contribution);
+        release(page, ownership, claims);
       }
       await breathe();
     }
     checkpoint.retiredBy = run;
-    for (const { pageId, related } of checkpoint.pages) {
+  }
+  for (const { pageId, headings, related } of checkpoints.flatMap(({ pages }) => pages)) {
+    for (const page of await changes.twins(pageId)) {
+      for (const heading of headings.flatMap((hash) => page.text.find(hash) ?? [])) {
+        if (page.text.section(heading).length === 0) page.apply({ op: "remove", hash: heading.hash });
+      }
       for (const otherId of related) {
         if (await isLinkHeld(changes, pageId, otherId)) continue;
-        for (const page of await changes.twins(pageId)) {
-          for (const other of await changes.twins(otherId)) unlinkBothWays(page, other);
-        }
+        for (const other of await changes.twins(otherId)) unlinkBothWays(page, other);
       }
     }
   }

@@ -27,8 +27,6 @@ Changes, with the id of an item from the ledger or from earlier in your list:
 
 The text is one short plain sentence in the user's language that makes sense without the chat, with its names, figures and, if one was given, the reason. "passage" and "speaker" say where it was said; for an accepted suggestion, that is where the user accepted it.`;
 
-/** The time of a delta whose exchange has none. The clock would make a resumed run differ. */
-const UNKNOWN_TIME = "1970-01-01T00:00:00.000Z";
 
 const changeSchema = z.object({
   kind: oneOf(
@@ -56,7 +54,7 @@ type Item = ExtractRequest["items"][number];
 const replySchema = z.object({ changes: z.array(changeSchema) });
 
 function toDelta({ kind, text, confidence, speaker }: Change, id: string, passage: Passage): Delta {
-  const source = { timestamp: passage.time ?? UNKNOWN_TIME, sourceTurns: [{ turnId: turnId(passage.index, speaker) }] };
+  const source = { timestamp: passage.time ?? "", sourceTurns: [{ turnId: turnId(passage.index, speaker) }] };
   switch (kind) {
     case "branch_created":
       return { kind, id, alternatives: text.split("|").map((option) => option.trim()), ...source };

@@ -33,6 +33,8 @@ export interface DraftedPage extends Pick<Decision, "confidence" | "rationale" |
 export interface OpenCheckpoint {
   record: SourceRecord;
   checkpoint: Checkpoint;
+  /** Exchanges that must not be cited anew. */
+  curated: Set<string>;
 }
 
 /** What the Editor did with one draft for one checkpoint. */
@@ -56,7 +58,7 @@ export class Editor {
   ) {
     for (const open of checkpoints) {
       for (const [offset, { anchor, day }] of open.checkpoint.exchanges.entries()) {
-        this.sources.set(anchor, { ...open, index: open.checkpoint.from + offset, day });
+        if (!open.curated.has(anchor)) this.sources.set(anchor, { ...open, index: open.checkpoint.from + offset, day });
       }
     }
     this.userNotes = titlesOfUserNotes(changes.wiki.catalog);

@@ -27,9 +27,9 @@ export async function writablePage(
 
 /**
  * A page as an engine may see it. What the user wrote there stays on the device, and so do the blocks
- * that only the `restarting` conversations support, which are about to be replaced.
+ * that cite only `replaced` exchanges, which are being processed again.
  */
-export async function viewOf(changes: Changeset, pageId: string, restarting: Set<string>): Promise<ViewBlock[]> {
+export async function viewOf(changes: Changeset, pageId: string, replaced: Set<string>): Promise<ViewBlock[]> {
   const { id, page } = await writablePage(changes, pageId);
   if (!page) return [];
   const ownership = await changes.ownership(id);
@@ -38,7 +38,7 @@ export async function viewOf(changes: Changeset, pageId: string, restarting: Set
     const owned = ownership.owns(block);
     const sources = citationsIn(block.raw).flatMap((anchor) => ownership.sourceOf(anchor)?.conversationId ?? []);
     const section = page.text.headingOver(block)?.title ?? "";
-    const isShown = owned ? !sources.every((source) => restarting.has(source)) : sources.length > 0 || isFromPython;
+    const isShown = owned ? !block.anchors.every((anchor) => replaced.has(anchor)) : sources.length > 0 || isFromPython;
     if (!block.isStatement || !isShown || section === RELATED) return [];
     const markdown = maskSecrets(withoutCitations(withoutLinks(block.text)));
     return [

@@ -13,15 +13,17 @@ export class Ownership {
   /** Oldest first. */
   readonly contributions: Held[] = [];
   private readonly claims = new Map<string, (Held & { claim: Claim })[]>();
-  private readonly declined = new Set<string>();
   private readonly revised = new Set<string>();
 
   constructor(pageId: string, records: SourceRecord[]) {
     for (const record of records) {
       for (const checkpoint of record.checkpoints) {
         for (const contribution of checkpoint.pages.filter((page) => page.pageId === pageId)) {
+          // A retired checkpoint still holds the blocks that were not taken out with it.
+          const blocks = contribution.blocks.filter(({ restore }) => !restore);
           if (checkpoint.retiredBy === undefined) this.add({ record, checkpoint, contribution });
-          else for (const { hash, restore } of contribution.blocks) if (!restore) this.declined.add(hash);
+          else if (blocks.length > 0)
+            this.add({ record, checkpoint, contribution: { ...contribution, blocks, related: [] } });
         }
       }
     }
@@ -56,7 +58,7 @@ export class Ownership {
 
   /** True for a text that the plugin has put on the page before. If it is gone now, the user took it out. */
   wasWritten(hash: string): boolean {
-    return (this.claims.has(hash) && !this.revised.has(hash)) || this.declined.has(hash);
+    return this.claims.has(hash) && !this.revised.has(hash);
   }
 
   /** The conversation and day behind a citation on this page. */

@@ -12,7 +12,7 @@ const termsOf = ({ title, aliases, keywords }: Subject) => new Set(wordsOf([titl
 function verdictOn(a: Subject, b: Subject) {
   const [ours, theirs] = [termsOf(a), termsOf(b)];
   const shared = [...ours].filter((term) => theirs.has(term)).length / Math.max(1, Math.min(ours.size, theirs.size));
-  return shared >= 0.5 ? "same" : shared >= 0.25 ? "related" : "different";
+  return shared >= (a.title === b.title ? 0.4 : 0.5) ? "same" : shared >= 0.25 ? "related" : "different";
 }
 
 export const judge: Answerer = {

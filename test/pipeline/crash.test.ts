@@ -1,0 +1,146 @@
+import { describe, expect, it } from "vitest";
+import { chat, exportFile, june, march, STARTER, tyres } from "../support/chats";
+import { FaultyStore, type Fault } from "../support/faulty-store";
+import { TestVault } from "../support/vault";
+import { useMockApi } from "../support/with-api";
+
+const mock = useMockApi();
+const PAGE = "InsightMesh/Rye starter.md";
+
+/** Stops `job` at each of its writes in turn, and checks that running it again gives what an undisturbed run gives. */
+async function sweep(
+  start: TestVault,
+  fault: Fault,
+  job: (vault: TestVault, store?: FaultyStore) => Promise<unknown>,
+  check?: (lostWrites: string[]) => void,
+) {
+  const undisturbed = start.copy();
+  await job(undisturbed);
+  const expected = undisturbed.timeless();
+  const commits = undisturbed.git("log", "--format=%s").replace(/run:\S+/, "");
+  for (let at = 1; ; at++) {
+    const vault = start.copy();
+    const store = new FaultyStore(vault.store, { ...fault, at });
+    mock.api.calls.length = 0;
+    await job(vault, store).catch(() => undefined);
+    if (!store.struck) return expect(at).toBeGreaterThan(10);
+    await job(vault);
+    const where = `stopped at write ${at}, ${store.writes[at - 1]}`;
+    expect(vault.timeless(), where).toEqual(expected);
+    expect(vault.git("log", "--format=%s").replace(/run:\S+/, ""), where).toBe(commits);
+    vault.git("fsck", "--strict");
+    check?.(store.writes.slice(at - 1));
+  }
+}
+
+describe.each([{ torn: false }, { torn: true }])("a run that is stopped at any write (%o)", (fault) => {
+  it("is finished by the next, on a new vault", async () => {
+    const input = exportFile([march()]);
+    await sweep(new TestVault(), fault, (vault, store) => vault.import(input, { store }));
+  });
+
+  it("is finished by the next, on a page that the user has edited, and asks for no stored reply again", async () => {
+    const start = new TestVault();
+    await start.import([chat("march", "Rye starter", STARTER.slice(0, 2))], { api: mock.api });
+    start.edit(PAGE, (text) => `${text}\nMy own note: 茶.\n`);
+    const input = exportFile([march(), june(), tyres()]);
+    await sweep(
+      start,
+      fault,
+      (vault, store) => vault.import(input, { store, api: mock.api }),
+      (lostWrites) => {
+        const requests = mock.api.calls.map(({ body }) => JSON.stringify(body));
+        const repeats = requests.length - new Set(requests).size;
+        // Only a reply that was on its way when the run died may be asked for again.
+        if (!lostWrites.some((path) => path.includes("/replies/"))) expect(repeats).toBe(0);
+      },
+    );
+  });
+});
+
+it("finishes an undo that is stopped at any write", async () => {
+  const start = new TestVault();
+  await start.import([march()]);
+  await start.import([june(), tyres()]);
+  await sweep(start, { torn: true }, async (vault, store) => {
+    // An import of nothing new finishes what the journal holds. The undo is asked for again only if it had not begun.
+    await vault.import([march()], { store });
+    if (vault.has("InsightMesh/Gravel tyres.md")) await vault.undo(store);
+  });
+});
+
+it.each(["ENOSPC", "EACCES"] as const)("says what to do about %s, and recovers", async (code) => {
+  const [vault, undisturbed] = [new TestVault(), new TestVault()];
+  await undisturbed.import([march(), tyres()]);
+  const store = new FaultyStore(vault.store, { code, torn: true, at: 2, only: /\.md$/ });
+  await expect(vault.import([march(), tyres()], { store })).rejects.toThrow(/disk is full or the folder read-only/);
+  await vault.import([march(), tyres()]);
+  expect(vault.timeless()).toEqual(undisturbed.timeless());
+});
+
+describe("what the user does between a crash and the next run", () => {
+  async function crashedBefore(path: RegExp) {
+    const vault = new TestVault();
+    await vault.import([march()]);
+    const store = new FaultyStore(vault.store, { at: 1, only: path });
+    await expect(vault.import([june()], { store })).rejects.toThrow();
+    return vault;
+  }
+
+  it("keeps an edit to a page that was not written yet, and still adds the new blocks", async () => {
+    const vault = await crashedBefore(/^InsightMesh\/Rye starter\.md$/);
+    vault.editBody(PAGE, (text) => text.replace("is hungry", "is really hungry"));
+    await vault.import([june()]);
+    expect(vault.read(PAGE)).toContain("is really hungry");
+    expect(vault.read(PAGE)).toContain("Chlorinated water");
+  });
+
+  it("does not bring back a new block that they deleted from a page that was written", async () => {
+    const vault = await crashedBefore(/checkpoint\.json$/);
+    vault.edit(PAGE, (text) => text.replace(/^Chlorinated water.*\n/m, ""));
+    await vault.import([june()]);
+    expect(vault.read(PAGE)).not.toContain("Chlorinated water");
+  });
+
+  it("follows a renamed page, a renamed source note and a moved folder", async () => {
+    const vault = await crashedBefore(/^InsightMesh\/Rye starter\.md$/);
+    vault.move(PAGE, "Baking/Levain.md");
+    vault.move("InsightMesh/Sources/2026-06-02 Rye starter.md", "InsightMesh/Sources/June chat.md");
+    vault.move("InsightMesh", "Wiki");
+    await vault.import([june()]);
+    expect(vault.pages()).toEqual(["Baking/Levain.md"]);
+    expect(vault.read("Baking/Levain.md")).toContain("Chlorinated water");
+    expect(vault.danglingCitations()).toEqual([]);
+    expect(vault.has("InsightMesh")).toBe(false);
+  });
+});
+
+describe("a provenance failure", () => {
+  it.each([/\.history\/\.git\//, /\.history\//])(
+    "in %s does not fail the run, and the next commit sweeps up",
+    async (only) => {
+      const vault = new TestVault();
+      await vault.import([tyres()]);
+      const log = await vault.import([march()], {
+        store: new FaultyStore(vault.store, { at: 1, code: "EACCES", only }),
+      });
+      expect(log).toMatchObject({ status: "completed", pages_created: [PAGE] });
+      expect(log.warnings.join()).toContain("[provenance]");
+      await vault.import([june()]);
+      expect(vault.git("log", "--format=%B")).toContain("checkpoint:cp-001 conversation:march]");
+      expect(vault.git("ls-tree", "-r", "--name-only", "HEAD")).toContain("checkpoints/march/cp-001.json");
+      vault.git("fsck", "--strict");
+    },
+  );
+
+  it("leaves a damaged ledger file as it is, and names it", async () => {
+    const vault = new TestVault();
+    await vault.import([tyres()]);
+    const log = "InsightMesh/.history/ledger/tyres/provenance.jsonl";
+    vault.edit(log, (text) => text.slice(0, -20));
+    const damaged = vault.read(log);
+    const { warnings } = await vault.import([tyres()], { reprocess: true });
+    expect(warnings.join()).toMatch(/provenance\.jsonl.*line \d/);
+    expect(vault.read(log)).toBe(damaged);
+  });
+});
