@@ -19,7 +19,7 @@ export interface VaultLedger extends Ledger {
 /** Of all the items, newest first, those whose history is wanted. */
 export type HistoryChoice = (items: Item[]) => Item[];
 
-const outline = (record: SourceRecord): Outline =>
+export const outline = (record: SourceRecord): Outline =>
   outlineOf(record.conversationId, record.title, replay(deltasOf(record)));
 
 /** A vault's ledgers, read from its source notes, so they need no `.history`. Keep one for as long as the wiki. */
