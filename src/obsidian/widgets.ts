@@ -37,11 +37,13 @@ export function addList<T>(
     list.createEl("li", { text: `and ${(items.length - MOST_LISTED).toLocaleString("en")} more` });
 }
 
-export function addNoteLink(parent: HTMLElement, context: Context, path: string, onOpened?: () => void): void {
-  parent.createEl("a", { text: stemOf(path), href: "#" }).addEventListener("click", (event) => {
+export function addNoteLink(parent: HTMLElement, context: Context, path: string, onOpened?: () => void): HTMLElement {
+  const link = parent.createEl("a", { text: stemOf(path), href: "#" });
+  link.addEventListener("click", (event) => {
     event.preventDefault();
     context.attempt(() => context.open(path, event).then(onOpened));
   });
+  return link;
 }
 
 /** A notice that stays until it is clicked, hidden, or the plugin unloads. */

@@ -1,0 +1,62 @@
+import { Component, debounce, type MarkdownView, type TFile } from "obsidian";
+import type { Rendered } from "./register";
+
+/** Lets the editor take in a move first, and spares the pane most steps of a held key. */
+const PAUSE_MS = 40;
+
+export type Lines = [number, number];
+
+/** Where the reader is in a note: the editor's cursor, or in reading mode the last click. */
+export class Cursor extends Component {
+  lines: Lines | null = null;
+  onMove: (() => void) | undefined;
+  private followed: { view: MarkdownView; file: TFile | null; listeners: Component } | undefined;
+
+  constructor(private readonly rendered: Rendered) {
+    super();
+  }
+
+  follow(view: MarkdownView | null): void {
+    if (view === this.followed?.view && view.file === this.followed.file) return;
+    if (this.followed) this.removeChild(this.followed.listeners);
+    const isSameNote = view?.file === this.followed?.file;
+    if (!isSameNote) [this.lines, this.onMove] = [null, undefined];
+    this.followed = view ? { view, file: view.file, listeners: this.listenTo(view) } : undefined;
+  }
+
+  /** Moves in the pane alone, and scrolls the note along. */
+  goTo(lines: Lines): void {
+    const view = this.followed?.view;
+    const place = { line: lines[0], ch: 0 };
+    if (view?.getMode() === "source") view.editor.scrollIntoView({ from: place, to: place }, true);
+    else view?.setEphemeralState({ line: place.line });
+    this.move(lines);
+  }
+
+  private listenTo(view: MarkdownView): Component {
+    const listeners = this.addChild(new Component());
+    const readEditor = (): void => {
+      const line = view.getMode() === "source" ? view.editor.getCursor().line : null;
+      if (line !== null) this.move([line, line]);
+    };
+    const readSoon = debounce(() => view.editor.hasFocus() && readEditor(), PAUSE_MS);
+    listeners.register(() => readSoon.cancel());
+    listeners.registerDomEvent(view.containerEl.doc, "selectionchange", readSoon);
+    listeners.registerDomEvent(view.contentEl, "click", (event) => {
+      if (view.getMode() === "source") return;
+      for (const el of event.composedPath() as HTMLElement[]) {
+        const section = this.rendered.get(el)?.getSectionInfo(el);
+        // An embedded note has lines of its own.
+        if (section && this.rendered.get(el)?.sourcePath === view.file?.path)
+          return this.move([section.lineStart, section.lineEnd]);
+      }
+    });
+    readEditor();
+    return listeners;
+  }
+
+  private move(lines: Lines): void {
+    this.lines = lines;
+    this.onMove?.();
+  }
+}
