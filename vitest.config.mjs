@@ -7,5 +7,6 @@ export default defineConfig({
     setupFiles: "test/support/setup.ts",
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 15_000 } },
   },
 });

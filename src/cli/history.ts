@@ -1,10 +1,9 @@
 import { messageOf } from "../errors";
 import { describe, oneLine } from "../ledger/working-set";
-import { plainText } from "../text/inert";
 import type { Authored } from "../wiki/provenance/authorship";
 import { findPage } from "../wiki/provenance/find-page";
 import { pageProvenance } from "../wiki/provenance/page";
-import { clipped, Quotes, type Quote } from "../wiki/provenance/quotes";
+import { clipped, excerpt, Quotes, type Quote } from "../wiki/provenance/quotes";
 import type { Source } from "../wiki/provenance/sources";
 import { timelineOf, type Step } from "../wiki/provenance/timeline";
 import { diffOf, type Change } from "../wiki/provenance/versions";
@@ -18,7 +17,6 @@ const EXCERPT = 80;
 
 const indented = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`);
 const section = (title: string, lines: string[]): string[] => (lines.length > 0 ? ["", title, ...indented(lines)] : []);
-const excerpt = (text: string): string => clipped(oneLine(text), EXCERPT);
 
 function sourceLines(source: Source): string[] {
   const places = [source.path, source.url].filter((place) => place !== null);
@@ -37,11 +35,11 @@ function stepLines(step: Step): string[] {
 
 function blockLines(block: Authored, quotes: Quote[]): string[] {
   const cited = quotes.map(
-    ({ source, anchor, said }) => `${source.origin} ^${anchor}: ${excerpt(said?.question ?? "")}`,
+    ({ source, anchor, said }) => `${source.origin} ^${anchor}: ${clipped(said?.question ?? "", EXCERPT)}`,
   );
   return [
-    `Line ${block.lines[0] + 1}: ${excerpt(plainText(block.text))}`,
-    ...indented([oneLine(wording.describeAuthor(block)), ...cited]),
+    `Line ${block.lines[0] + 1}: ${oneLine(excerpt(block.text, EXCERPT))}`,
+    ...indented([wording.describeAuthor(block), ...cited].map(oneLine)),
   ];
 }
 

@@ -196,3 +196,13 @@ export async function openHost(options: HostOptions = {}) {
   });
   return host;
 }
+
+/** Presses Tab until the control has the focus, and then a key on it. */
+export async function byKeyboard(control: Locator, key = "Enter") {
+  const { keyboard } = control.page();
+  for (let presses = 0; !(await control.evaluate((el) => el === el.ownerDocument.activeElement)); presses++) {
+    if (presses > 60) throw new Error(`The keyboard cannot reach ${control}.`);
+    await keyboard.press("Tab");
+  }
+  await keyboard.press(key);
+}

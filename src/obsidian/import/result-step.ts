@@ -33,9 +33,12 @@ function addReport(el: HTMLElement, modal: ImportModal, log: RunLog): void {
   const { status, message, failures, warnings, pages_created, pages_updated } = log;
   if (message) addMessage(el, status === "failed" ? "error" : "warning", message);
   el.createDiv({ cls: "insightmesh-summary", text: describeRun(log) });
+  if (status !== "completed" && log.cost_usd > 0)
+    el.createEl("p", { cls: "insightmesh-muted", text: "Replies that arrived are kept, and are not paid for again." });
   if (status === "completed" && log.exchanges_processed > 0 && pages_created.length + pages_updated.length === 0)
     el.createEl("p", { cls: "insightmesh-muted", text: "Small talk and one-off jobs make no page." });
-  const link = (item: HTMLElement, path: string): HTMLElement => addNoteLink(item, modal.context, path, () => modal.close());
+  const link = (item: HTMLElement, path: string): HTMLElement =>
+    addNoteLink(item, modal.context, path, () => modal.close());
   const own = failures.filter((failure) => failure.message !== message);
   addList(el, "Failed", own, (item, failure) => item.setText(`${failure.title}: ${failure.message}`));
   addList(el, "New pages", pages_created, link);

@@ -21,7 +21,7 @@ export class Filters {
   private readonly since: HTMLInputElement;
 
   constructor(parent: HTMLElement, onChange: () => void) {
-    this.search = new SearchComponent(labelled(parent, "Search")).setPlaceholder("Item or conversation");
+    this.search = new SearchComponent(labelled(parent, "Search")).setPlaceholder("Any word");
     this.kind = new DropdownComponent(labelled(parent, "Kind")).addOptions({ any: "All kinds", ...KINDS });
     this.status = new DropdownComponent(labelled(parent, "Status"));
     this.status.addOptions({ open: "Active", closed: "Closed", any: "Any status" });

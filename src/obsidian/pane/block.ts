@@ -1,7 +1,6 @@
 import { setIcon } from "obsidian";
-import { plainText } from "../../text/inert";
 import type { Authored } from "../../wiki/provenance/authorship";
-import { clipped, type Quotes } from "../../wiki/provenance/quotes";
+import { excerpt, type Quotes } from "../../wiki/provenance/quotes";
 import { describeAuthor } from "../../wiki/provenance/wording";
 import type { Context } from "../context";
 import type { Cursor } from "./cursor";
@@ -17,7 +16,7 @@ const AUTHOR_ICONS: Record<Authored["author"], string> = {
 
 async function drawBlock(context: Context, parent: HTMLElement, block: Authored, quotes: Quotes): Promise<void> {
   const el = parent.createDiv("insightmesh-block");
-  el.createDiv({ cls: "insightmesh-excerpt", text: clipped(plainText(block.text), EXCERPT) });
+  el.createDiv({ cls: "insightmesh-excerpt", text: excerpt(block.text, EXCERPT) });
   if (block.disputed) badge(el, "In dispute", "warning");
   muted(row(el, AUTHOR_ICONS[block.author]), describeAuthor(block));
   if (block.anchors.length === 0) muted(el, "It cites no exchange.");

@@ -19,8 +19,8 @@ export class Cursor extends Component {
   follow(view: MarkdownView | null): void {
     if (view === this.followed?.view && view.file === this.followed.file) return;
     if (this.followed) this.removeChild(this.followed.listeners);
-    const isSameNote = view?.file === this.followed?.file;
-    if (!isSameNote) [this.lines, this.onMove] = [null, undefined];
+
+    if (view?.file !== this.followed?.file) this.lines = null;
     this.followed = view ? { view, file: view.file, listeners: this.listenTo(view) } : undefined;
   }
 

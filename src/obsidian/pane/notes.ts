@@ -3,13 +3,25 @@ import type { Item } from "../../ledger/item";
 import { dollars } from "../../text/amounts";
 import { fileNameOf, stemOf } from "../../text/paths";
 import { plural } from "../../text/plural";
+import type { Notice } from "../../wiki/provenance/notices";
 import type { PastRun } from "../../wiki/provenance/runs";
 import type { SourceProvenance } from "../../wiki/provenance/source-note";
 import { dotted, shortTime } from "../../wiki/provenance/wording";
 import type { SourceRecord } from "../../wiki/source-record";
 import type { Wiki } from "../../wiki/wiki";
 import { drawItem } from "../ledger/item";
-import { badge, disclosure, drawSource, muted, noteLink, paged, row, section, type Surface } from "./parts";
+import {
+  badge,
+  disclosure,
+  drawNotices,
+  drawSource,
+  muted,
+  noteLink,
+  paged,
+  row,
+  section,
+  type Surface,
+} from "./parts";
 
 const UNFINISHED: Partial<Record<PastRun["status"], string>> = {
   partial_failure: "Partly failed",
@@ -52,7 +64,7 @@ function drawRun(surface: Surface, parent: HTMLElement, { catalog }: Wiki, run: 
   const unfinished = UNFINISHED[run.status];
   if (unfinished) badge(heading, unfinished, "warning");
   if (run.undone) badge(heading, "Undone or replaced");
-  const cost = run.engine === "offline" ? "offline, free" : dollars(run.cost_usd);
+  const cost = run.engine === "offline" ? "offline" : dollars(run.cost_usd);
   muted(el, dotted(fileNameOf(run.source), plural(run.conversations_processed, "conversation"), cost));
   if (run.message) el.createDiv({ text: run.message });
 
@@ -69,7 +81,13 @@ function drawRun(surface: Surface, parent: HTMLElement, { catalog }: Wiki, run: 
   foldOut("failed", run.failures, (line, { title, message }) => line.setText(`${title}: ${message}`));
 }
 
-export function drawOtherNote(surface: Surface, el: HTMLElement, wiki: Wiki, runs: PastRun[]): void {
+export function drawOtherNote(
+  surface: Surface,
+  el: HTMLElement,
+  wiki: Wiki,
+  { runs, notices }: { runs: PastRun[]; notices: Notice[] },
+): void {
+  drawNotices(el, notices);
   muted(el.createDiv("insightmesh-head"), "Open a wiki page or a source note to see where it came from.");
   section(surface, el, { title: "Recent runs", count: runs.length }, (body) => {
     if (runs.length === 0) muted(body, "No import has run on this device.");

@@ -1,6 +1,6 @@
 import { MarkdownView } from "obsidian";
 import { pastRuns } from "../../wiki/provenance/runs";
-import { sourceNotice } from "../../wiki/provenance/notices";
+import { lostPageNotices, sourceNotice } from "../../wiki/provenance/notices";
 import { pageProvenance } from "../../wiki/provenance/page";
 import { sourceProvenance } from "../../wiki/provenance/source-note";
 import type { Wiki } from "../../wiki/wiki";
@@ -82,7 +82,8 @@ export class Pane extends LiveContent {
       return { facts: notice, draw: (el) => drawNotices(el, [notice]) };
     }
     const runs = await pastRuns(wiki);
-    return { facts: runs, draw: (el) => drawOtherNote(surface, el, wiki, runs) };
+    const notices = lostPageNotices((path?.endsWith(".md") && (await wiki.store.read(path))) || "");
+    return { facts: [runs, notices], draw: (el) => drawOtherNote(surface, el, wiki, { runs, notices }) };
   }
 
   /** The active note's view, also while the focus is in a sidebar. */

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { stemOf } from "../../text/paths";
 import { plural } from "../../text/plural";
-import type { PageEntry } from "../catalog-entry";
-import type { Properties } from "../frontmatter";
+import { WIKI_TAG, type PageEntry } from "../catalog-entry";
+import { readProperties, splitNote, type Properties } from "../frontmatter";
 import { nameKey } from "../links";
 import type { Wiki } from "../wiki";
 import { PYTHON, type Feed, type PageCheckpoint, type Unreadable } from "./checkpoints";
@@ -29,6 +29,10 @@ const info = (text: string): Notice => ({ level: "info", text });
 const warning = (text: string): Notice => ({ level: "warning", text });
 
 const BROKEN_YAML = warning("Its properties are not valid YAML. Imports leave it alone until that is mended.");
+
+/** A page from the Python program has no id, so with broken YAML it passes for a note of the user's own. */
+export const lostPageNotices = (note: string): Notice[] =>
+  splitNote(note).head.includes(WIKI_TAG) && !readProperties(note) ? [BROKEN_YAML] : [];
 
 /** Why a source note's record cannot be read. */
 export function sourceNotice(wiki: Wiki, path: string): Notice {

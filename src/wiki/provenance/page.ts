@@ -42,9 +42,8 @@ export async function pageProvenance(wiki: Wiki, page: PageEntry, text: string):
 
   const properties = readProperties(text);
   const isPython =
-    properties?.insightmesh_id === undefined && properties !== null
-      ? true
-      : ownership.contributions.some(({ contribution }) => contribution.inherited);
+    (properties !== null && properties.insightmesh_id === undefined) ||
+    ownership.contributions.some(({ contribution }) => contribution.inherited);
   // The Python program names no transcript in a page's properties.
   const searched = isPython ? [...feeds, { id: FLAT_PREFIX, record: null, held: [] }] : feeds;
   const found = await Promise.all(searched.map((feed) => checkpointsOf(wiki, page, feed, isPython)));

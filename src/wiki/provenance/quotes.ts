@@ -17,6 +17,7 @@ export interface Quote {
   said: { question: string; answer: string } | null;
 }
 
+const SHORT_MESSAGE = 200;
 const MOST_CHARACTERS = 500;
 /** Enough of a paragraph to tell what it is about. */
 const SAMPLE = 2000;
@@ -25,14 +26,18 @@ export function clipped(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most).replace(/\s+\S{0,30}$|\p{Cs}$/u, "")} …` : text;
 }
 
+/** The start of some Markdown, as a reader sees it. A table loses its rule and its outer bars. */
+export const excerpt = (markdown: string, most: number): string =>
+  clipped(plainText(markdown.slice(0, SAMPLE)).replace(/^\|[-:| ]+\n|^\| | \|$/gm, ""), most);
+
 /** A short message whole, and of a long one the paragraph that has most words in common with the statement. */
 function passage(message: string, statement: string): string {
-  if (message.length <= MOST_CHARACTERS) return plainText(message);
+  if (message.length <= SHORT_MESSAGE) return excerpt(message, MOST_CHARACTERS);
   const wanted = new Set(terms(statement));
   const paragraphs = blockSpans(message).map(({ start, end }) => message.slice(start, end).slice(0, SAMPLE));
   const scores = paragraphs.map((paragraph) => new Set(terms(paragraph).filter((term) => wanted.has(term))).size);
   const best = scores.reduce((leader, score, place) => (score > (scores[leader] ?? 0) ? place : leader), 0);
-  const text = clipped(plainText(paragraphs[best] ?? ""), MOST_CHARACTERS);
+  const text = excerpt(paragraphs[best] ?? "", MOST_CHARACTERS);
   return `${best > 0 ? "… " : ""}${text}${best < paragraphs.length - 1 && !text.endsWith("…") ? " …" : ""}`;
 }
 
