@@ -1,4 +1,4 @@
-import { ButtonComponent, DropdownComponent, Notice } from "obsidian";
+import { ButtonComponent, DropdownComponent, Keymap, Notice } from "obsidian";
 import { stemOf } from "../text/paths";
 import type { Context } from "./context";
 
@@ -37,11 +37,13 @@ export function addList<T>(
     list.createEl("li", { text: `and ${(items.length - MOST_LISTED).toLocaleString("en")} more` });
 }
 
-export function addNoteLink(parent: HTMLElement, context: Context, path: string, onOpened?: () => void): HTMLElement {
+/** `onLeave` is not called for a click that opens a new tab, so that several notes can be opened from one list. */
+export function addNoteLink(parent: HTMLElement, context: Context, path: string, onLeave?: () => void): HTMLElement {
   const link = parent.createEl("a", { text: stemOf(path), href: "#" });
   link.addEventListener("click", (event) => {
     event.preventDefault();
-    context.attempt(() => context.open(path, event).then(onOpened));
+    if (!Keymap.isModEvent(event)) onLeave?.();
+    context.attempt(() => context.open(path, event));
   });
   return link;
 }

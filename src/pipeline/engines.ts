@@ -14,6 +14,9 @@ export type ModelSettings = Omit<ClientOptions, "store" | "logsFolder" | "fresh"
 /** Measured on two cores, writing included. */
 const OFFLINE_TOKENS_PER_SECOND = 100_000;
 
+/** A run may cost this much more than its estimate. */
+const ESTIMATE_MARGIN = 1.25;
+
 export function modelClient(
   wiki: Wiki,
   settings: ModelSettings,
@@ -45,15 +48,16 @@ export function estimateOf(
   return { costUsd: 0, seconds: Math.ceil(tokens / OFFLINE_TOKENS_PER_SECOND) };
 }
 
-/** The longest stretch of the newest entries whose estimate is within the cap. */
+/** The most of the newest entries that should get through without reaching the cap. */
 export function newestThatFit(
   { entries, options }: Pick<Selection, "entries" | "options">,
   settings: ModelSettings,
 ): Selection["entries"] {
+  const room = settings.maxCostUsd / ESTIMATE_MARGIN;
   let [earliest, latest] = [0, entries.length];
   while (earliest < latest) {
     const start = Math.floor((earliest + latest) / 2);
-    if (estimateOf({ entries: entries.slice(start), options }, settings).costUsd <= settings.maxCostUsd) latest = start;
+    if (estimateOf({ entries: entries.slice(start), options }, settings).costUsd <= room) latest = start;
     else earliest = start + 1;
   }
   return entries.slice(latest);

@@ -39,7 +39,7 @@ function addDropZone(el: HTMLElement, modal: ImportModal): void {
   const take = (files: ExportFile[]): void => void (files.length > 0 && modal.read(files));
   const zone = el.createDiv("insightmesh-drop-zone");
   setIcon(zone.createDiv("insightmesh-drop-icon"), "file-archive");
-  zone.createDiv({ text: `${Platform.isMobile ? "Choose" : "Drop"} your ChatGPT or Claude.ai export` });
+  zone.createDiv({ text: `${Platform.isMobile ? "Choose" : "Drop"} your ChatGPT or Claude export` });
   zone.createDiv({ cls: "insightmesh-muted", text: "The zip, all of its parts, or conversations.json" });
   const buttons = zone.createDiv("insightmesh-actions");
   const addChooser = (label: string, attribute: string): ReturnType<typeof addButton> => {

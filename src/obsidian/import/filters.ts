@@ -62,14 +62,14 @@ export class Filters {
     this.search = new SearchComponent(el).setPlaceholder("Search…").onChange(onQuery);
     this.search.inputEl.setAttr("aria-label", "Search conversations");
     const dropdowns = el.createDiv("insightmesh-dropdowns");
-    this.scope = addDropdown(dropdowns, "Search in").onChange(onQuery);
-    this.scope.addOptions({ messages: "Titles and messages", titles: "Titles only" });
     this.facets = FACETS.map((facet) => ({
       facet,
       dropdown: addDropdown(dropdowns, facet.name).onChange(events.onInput),
     }));
     this.order = addDropdown(dropdowns, "Sort").onChange(() => (this.takeRows(), events.onInput()));
     for (const name of Object.keys(ORDERS)) this.order.addOption(name, name);
+    this.scope = addDropdown(dropdowns, "Search in").onChange(onQuery);
+    this.scope.addOptions({ messages: "Titles and messages", titles: "Titles only" });
     archive.signal.addEventListener("abort", () => this.stopSearch());
   }
 

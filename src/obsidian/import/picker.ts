@@ -55,13 +55,12 @@ export class Picker {
     addButton(buttons, "Back", () => modal.showFiles());
     this.next = addButton(buttons, "Continue", () => this.reviewSelected()).setCta();
 
-    archive.on("change", () => {
-      if (archive.signal.aborted) return;
+    const watching = archive.on("change", () => {
       if (archive.isWhole) this.onWhole();
       catchUp();
       if (archive.isWhole || archive.rows.size === 1) catchUp.run();
     });
-    archive.signal.addEventListener("abort", () => catchUp.cancel());
+    archive.signal.addEventListener("abort", () => (archive.offref(watching), catchUp.cancel()));
   }
 
   mount(parent: HTMLElement): void {

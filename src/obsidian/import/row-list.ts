@@ -99,7 +99,6 @@ export class RowList {
     el.setAttrs({
       id: `insightmesh-row-${index}`,
       "aria-selected": isSelected,
-      "aria-disabled": row.status === "never",
       "aria-posinset": index + 1,
       "aria-setsize": this.rows.length,
       "data-status": row.status,

@@ -1,0 +1,101 @@
+import { expect, it } from "vitest";
+import { runBin, startBin } from "../support/bin";
+import {
+  button,
+  EXAMPLE,
+  EXAMPLE_PATH,
+  filesIn,
+  KEY,
+  openWithApi,
+  pagesIn,
+  reviewAll,
+  sees,
+  startAll,
+} from "./plugin-driver";
+
+const TWO = EXAMPLE.slice(1, 3);
+const soon = <T>(read: () => T) => expect.poll(read, { timeout: 15_000 });
+const HANG = { agent: "draft", fault: "hang", times: Infinity } as const;
+
+it("cancels a call that never answers, and resumes without paying twice", async () => {
+  const { api, host } = await openWithApi();
+  api.script(HANG);
+  await startAll(host, TWO);
+  await soon(() => api.callsOf("draft").length).toBeGreaterThan(0);
+  await host.page.keyboard.press("Escape");
+  await host.command("Cancel import");
+  await sees(host, "Cancelled. Finished work is kept.");
+  api.clearScripts();
+  await host.command("Resume import");
+  await sees(host, "Import finished");
+  expect(api.callsOf("plan")).toHaveLength(2);
+});
+
+it("offers a killed run at the next start, and finishes it without the file", async () => {
+  const { api, host } = await openWithApi();
+  const killed = host.atWrite(1, "torn", /^InsightMesh\/[^/]+\.md$/);
+  await startAll(host, TWO);
+  await killed;
+  const paid = api.calls.length;
+  await host.restart();
+  await sees(host, "An import was interrupted. 2 conversations from conversations.json");
+  await button(host, "Resume").click();
+  await sees(host, "Import finished");
+  expect(api.calls).toHaveLength(paid);
+  expect(pagesIn(host.vault)).toHaveLength(2);
+  expect(filesIn(host.vault).filter((path) => path.includes("/queue/"))).toEqual([]);
+}, 60_000);
+
+it("leaves nothing running when unloaded mid-run, and lets that run be discarded", async () => {
+  const { api, host } = await openWithApi();
+  api.script(HANG);
+  await startAll(host, TWO);
+  await soon(() => api.callsOf("draft").length).toBeGreaterThan(0);
+  const { requests, listeners } = await host.unloadPlugin();
+  expect(requests.filter((url) => url.startsWith(api.url))).toEqual([]);
+  expect(await host.page.locator(".modal, .notice").count()).toBe(0);
+  await soon(() => filesIn(host.vault).filter((path) => path.includes("/locks/"))).toEqual([]);
+  expect(listeners).toEqual([]);
+  expect(await host.unloadPlugin()).toEqual({ timers: [], listeners: [], requests: [] });
+
+  await host.loadPlugin();
+  await button(host, "Discard").click();
+  await soon(() => filesIn(host.vault).filter((path) => path.includes("/queue/"))).toEqual([]);
+  await host.command("Resume import");
+  await sees(host, "There is no unfinished import.");
+});
+
+it("collects a batch after a restart, without sending it again", async () => {
+  const { api, host } = await openWithApi({ batchProgress: 0 });
+  await reviewAll(host, TWO);
+  await host.page.getByLabel("Batched").check();
+  await button(host, "Import").click();
+  await sees(host, "Waiting for a batch");
+  await host.unloadPlugin();
+  await soon(() => filesIn(host.vault).filter((path) => path.includes("/locks/"))).toEqual([]);
+  await host.restart();
+  api.settings.batchProgress = 1;
+  await button(host, "Resume").click();
+  await sees(host, "Import finished");
+  expect(api.requests.filter(({ method, path }) => method === "POST" && path.includes("/batches"))).toHaveLength(1);
+  expect(api.callsOf("draft").map(({ batchId }) => batchId !== null)).toEqual([true, true]);
+  expect(pagesIn(host.vault)).toHaveLength(2);
+});
+
+it("never lets the bin and the plugin work on one vault at once", async () => {
+  const { api, host } = await openWithApi();
+  const batch = ["batch", EXAMPLE_PATH, "--vault", host.vault, "--conversation", "0"];
+  api.script(HANG);
+  const bin = startBin([...batch, "--base-url", api.url], { env: { ANTHROPIC_API_KEY: KEY } });
+  await soon(() => api.callsOf("draft")).toHaveLength(1);
+  await startAll(host, TWO);
+  await sees(host, "Another run is working on this vault");
+  bin.child.kill("SIGINT");
+  await bin.done;
+
+  await button(host, "Try again").click();
+  await sees(host, "Drafting pages");
+  const { code, stderr } = await runBin([...batch, "--engine", "offline"]);
+  expect([code, stderr]).toEqual([1, expect.stringContaining("Another run is working on this vault")]);
+  expect(pagesIn(host.vault)).toEqual([]);
+});

@@ -1,0 +1,41 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { button, filesIn, KEY, openWithApi, reviewAll, sees } from "./plugin-driver";
+
+it("reads no note and sends no request at start", async () => {
+  const { api, host } = await openWithApi({}, { files: { "Mine.md": "Text" } });
+  await host.page.getByLabel("Import conversations").waitFor();
+  expect(host.calls.filter((call) => !JSON.stringify(call).includes("data.json"))).toEqual([]);
+  expect(api.requests).toEqual([]);
+  expect(await host.unloadPlugin()).toEqual({ timers: [], listeners: [], requests: [] });
+});
+
+it("explains a key that is not on this device, takes it, and tests it", async () => {
+  const { host } = await openWithApi({}, { secrets: {} });
+  const settings = await host.openSettings();
+  const explanation = settings.getByText("The key is not on this device");
+  await explanation.waitFor();
+  await settings.getByRole("button", { name: "Change" }).click();
+  await settings.getByLabel("Secret", { exact: true }).fill(KEY);
+  await settings.getByRole("button", { name: "Save" }).click();
+  await explanation.waitFor({ state: "hidden" });
+  await settings.getByRole("button", { name: "Test key" }).click();
+  await settings.getByText("The key works.").waitFor();
+  for (const path of filesIn(host.vault)) expect(readFileSync(join(host.vault, path), "utf8")).not.toContain(KEY);
+});
+
+it("never counts a model without a known price as free", async () => {
+  const { host } = await openWithApi({}, { mobile: true, settings: { mainModel: "claude-next", maxCostUsd: "lots" } });
+  await reviewAll(host);
+  await sees(host, 'The price of the model "claude-next" is not known');
+  expect(await button(host, "Import").isDisabled()).toBe(true);
+  await host.page.keyboard.press("Escape");
+
+  const settings = await host.openSettings();
+  await settings.getByRole("spinbutton", { name: "Price of input tokens" }).fill("3000");
+  await settings.getByRole("spinbutton", { name: "Price of output tokens" }).fill("15000");
+  await settings.keyboard.press("Escape");
+  await reviewAll(host);
+  await sees(host, "over your spending cap of $10.00");
+});
