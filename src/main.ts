@@ -20,6 +20,7 @@ const COMMANDS: Record<string, (context: Context) => Promise<unknown>> = {
   "Copy working set": async (context) => (await import("./obsidian/ledger/working-set")).copyWorkingSet(context),
   "Undo last import": async (context) => (await import("./obsidian/take-back")).undoLastImport(context),
   "Withdraw this conversation": async (context) => (await import("./obsidian/take-back")).withdrawConversation(context),
+  "Check wiki": async (context) => (await import("./obsidian/check/modal")).showCheck(context),
 };
 
 export default class InsightMeshPlugin extends Plugin {

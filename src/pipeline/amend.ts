@@ -3,9 +3,9 @@ import { Changeset } from "../wiki/changeset";
 import { noteWrites } from "../wiki/note-writes";
 import type { ConversationFacts } from "../wiki/source-record";
 import type { Wiki } from "../wiki/wiki";
-import { transact } from "./journal";
+import { transact, type Files } from "./journal";
 import { ledgerWrites } from "./ledger-files";
-import { withSession, type Controls } from "./session";
+import { withSession, type Controls, type Session } from "./session";
 
 /** Makes a change that the user asked for directly, through the journal and with a commit like any other. */
 export function amend(
@@ -17,11 +17,21 @@ export function amend(
   return withSession(wiki, controls, async (session) => {
     const changes = new Changeset(wiki, new Date().toISOString());
     await change(changes);
-    const notes = await noteWrites(changes);
-    const files = await ledgerWrites(session, changes.records.values());
-    await transact(session, { notes, commit: { message: `[InsightMesh ${summary}]`, time: changes.time, files } });
-    await wiki.refresh();
+    await commitChanges(session, summary, changes);
   });
+}
+
+/** `amend` for a caller that holds the session. `historyFiles` go into the same commit. */
+export async function commitChanges(
+  session: Session,
+  summary: string,
+  changes: Changeset,
+  historyFiles: Files = [],
+): Promise<void> {
+  const notes = await noteWrites(changes);
+  const files = [...historyFiles, ...(await ledgerWrites(session, changes.records.values()))];
+  await transact(session, { notes, commit: { message: `[InsightMesh ${summary}]`, time: changes.time, files } });
+  await session.wiki.refresh();
 }
 
 /** Marks conversations as never to be imported, or lifts that. What they have contributed stays. */

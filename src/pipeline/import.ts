@@ -22,6 +22,7 @@ export async function importSelection(
 ): Promise<RunLog> {
   const { key, options, entries, refused } = selection;
   const tally = new Tally(controls, options, entries);
+  if (selection.twins) tally.controls.onWarning?.(selection.twins);
   const waitingIn = (queue: Queue | null): Entry[] =>
     queue?.entries.filter(({ id }) => !refused.some((one) => one.id === id)) ?? [];
   const earlier = await Queue.open(wiki, key);

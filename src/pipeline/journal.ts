@@ -34,6 +34,7 @@ const journalSchema = z.object({
 type Journal = z.infer<typeof journalSchema>;
 
 const journalPath = (wiki: Wiki): string => `${wiki.logsFolder}/journal.json`;
+export const unrecordedFolder = (wiki: Wiki): string => `${wiki.logsFolder}/unrecorded`;
 const pagesOf = (notes: NoteWrite[]): NoteWrite[] => notes.filter(({ change }) => change?.kind === "page");
 
 /**
@@ -130,8 +131,8 @@ async function commitUserVersions(session: Session, pages: NoteWrite[], time: st
 
 /** History never fails a run. What cannot be written now waits in `.logs` for the next commit. */
 async function commitOrKeep(session: Session, commit: Commit): Promise<void> {
-  const { store, logsFolder } = session.wiki;
-  const folder = `${logsFolder}/unrecorded`;
+  const { store } = session.wiki;
+  const folder = unrecordedFolder(session.wiki);
   const make = ({ files, message, time }: Commit): Promise<void> =>
     session.repository.commit(new Map(files), message, new Date(time));
   const waiting = (await store.list(folder)).files.sort();

@@ -4,6 +4,7 @@ import { shortId } from "../text/hash";
 import { maskSecrets } from "../text/secrets";
 import { plural } from "../text/plural";
 import type { Wiki } from "../wiki/wiki";
+import { twinWarning } from "./check/twins";
 import { Cursors } from "./cursors";
 import { Queue, type Entry, type RunOptions } from "./queue";
 import { slicesOf, type Range } from "./slices";
@@ -36,6 +37,8 @@ export interface Selection {
   excluded: number;
   finished: number;
   exchanges: number;
+  /** A warning, when a sync has left twins among these conversations' notes. */
+  twins: string | null;
 }
 
 /** Why a conversation may not be processed as asked, in the order of the reference. */
@@ -80,6 +83,7 @@ export async function selectConversations(
   const queued = new Set((await Queue.pending(wiki)).flatMap(({ entries }) => entries.map(({ id }) => id)));
   const { engine, reprocess, forceResume, maxExchanges } = options;
   const identities: string[] = [];
+  const ids: string[] = [];
   const waiting: (Selection["entries"][number] & { order: string })[] = [];
   const tally = { refused: [] as Refusal[], excluded: 0, finished: 0 };
 
@@ -87,6 +91,7 @@ export async function selectConversations(
     const { id, exchanges, created } = conversation;
     const title = maskSecrets(conversation.title);
     const standing = await standingOf(wiki, cursors, conversation, options.exportPath);
+    ids.push(id);
     identities.push(shortId(...standing.anchors));
     const error = refusalOf(title, standing, options, queued.has(id));
     const from = reprocess ? 0 : standing.done;
@@ -128,7 +133,7 @@ export async function selectConversations(
     identities.sort().join(),
   );
   const exchanges = entries.reduce((total, { from, until }) => total + until - from, 0);
-  return { options, key, entries, ...tally, exchanges };
+  return { options, key, entries, ...tally, exchanges, twins: twinWarning(wiki.catalog, ids) };
 }
 
 function shortened(slices: Range[], end: number): Range[] {

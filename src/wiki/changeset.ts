@@ -20,6 +20,8 @@ export class Changeset {
   /** Copies that may be changed, by conversation. */
   readonly records = new Map<string, SourceRecord>();
   readonly chats = new Map<string, ChatText>();
+  /** Notes that go to the trash as they are, by path, each with the text that takes its place, if any. */
+  readonly discarded = new Map<string, { before: string; pointer: string | null }>();
   private readonly created = new Map<string, OpenPage>();
 
   constructor(

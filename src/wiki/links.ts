@@ -14,9 +14,12 @@ export function nameKey(pathOrTarget: string): string {
   return foldName(pathOrTarget.slice(pathOrTarget.lastIndexOf("/") + 1).replace(/\.md$/, ""));
 }
 
+/** In a table, the bar before a label has a backslash in front. */
+const unescaped = (target: string): string => target.replace(/\\$/, "");
+
 export function linksIn(text: string): { target: string; anchor: string | null }[] {
   return [...text.matchAll(WIKILINK)].map(([, target = "", anchor]) => ({
-    target: target.replace(/\\$/, ""),
+    target: unescaped(target),
     anchor: anchor?.startsWith("#^") ? anchor.slice(2) : null,
   }));
 }
@@ -29,9 +32,9 @@ export function withoutLinks(text: string, chosen: (target: string) => boolean =
 }
 
 /** Points links at new targets. */
-export function retarget(text: string, targetFor: (target: string) => string | undefined): string {
-  return text.replace(
-    WIKILINK,
-    (link, target: string) => `[[${targetFor(target) ?? target}${link.slice(2 + target.length)}`,
-  );
+export function retarget(text: string, targetFor: (target: string, offset: number) => string | undefined): string {
+  return text.replace(WIKILINK, (link, written: string, _anchor, _label, offset: number) => {
+    const target = unescaped(written);
+    return `[[${targetFor(target, offset) ?? target}${link.slice(2 + target.length)}`;
+  });
 }

@@ -36,7 +36,21 @@ export async function noteWrites(changes: Changeset): Promise<NoteWrite[]> {
       : [{ id, path, before, after, change: { kind: "page", edits: before === null ? [] : edits } }];
   });
   // A source note comes before the pages that cite it, and goes after them.
-  return [...sources.filter(({ after }) => after !== null), ...pages, ...sources.filter(({ after }) => after === null)];
+  const writes = [
+    ...sources.filter(({ after }) => after !== null),
+    ...pages,
+    ...sources.filter(({ after }) => after === null),
+  ];
+  return [...writes.filter(({ path }) => !changes.discarded.has(path)), ...discardWrites(changes)];
+}
+
+/** They have no id, which would lead to the note's twin once the note itself is gone. */
+function discardWrites({ discarded, wiki }: Changeset): NoteWrite[] {
+  return [...discarded].flatMap(([path, { before, pointer }]): NoteWrite[] => {
+    const change: NoteWrite["change"] = wiki.catalog.at(path)?.kind === "page" ? { kind: "page", edits: [] } : null;
+    const trash = { id: "", path, before, after: null, change };
+    return pointer === null ? [trash] : [trash, { id: "", path, before: null, after: pointer, change: null }];
+  });
 }
 
 /** True when nothing is left on the page, of the plugin's or the user's. */

@@ -35,6 +35,10 @@ export const pageEditSchema = z.discriminatedUnion("op", [
   z.object({ op: z.literal("link"), link: z.string() }),
   /** Takes links to the note of that name out of the related list, and out of the named blocks. */
   z.object({ op: z.literal("unlink"), name: z.string(), blocks: z.array(hash) }),
+  /** Points the named blocks' links to one target at another. */
+  z.object({ op: z.literal("relink"), from: z.string(), to: z.string(), blocks: z.array(hash) }),
+  /** Takes in the body of another page. `owned` names the plugin's blocks in it. */
+  z.object({ op: z.literal("absorb"), body: z.string(), owned: z.array(hash) }),
   /** Sets a citation's footnote. Null removes it. */
   z.object({ op: z.literal("footnote"), anchor: z.string(), text: z.string().nullable() }),
   z.object({ op: z.literal("properties"), set: z.record(z.string(), z.unknown()), unset: z.array(z.string()) }),

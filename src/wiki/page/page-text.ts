@@ -1,7 +1,9 @@
 import { foldName } from "../../text/file-name";
 import { blockSpans } from "../../text/markdown";
+import { proseOf } from "../../text/prose";
 import { lineBreakOf, readProperties, splitNote, withProperties, type Properties } from "../frontmatter";
-import { linksIn, nameKey, withoutLinks } from "../links";
+import { linksIn, nameKey, retarget, withoutLinks } from "../links";
+import { absorb } from "./absorb";
 import { Block, hashOf, parseBlocks, RELATED, type BlockKind } from "./blocks";
 import { cited, marker } from "./citations";
 import { disputeHeader, readDisputeHeader, readSide, SIDE_GAP, writeSide } from "./dispute";
@@ -92,6 +94,10 @@ export class PageText {
         return this.link(edit.link);
       case "unlink":
         return this.unlink(edit);
+      case "relink":
+        return this.relink(edit);
+      case "absorb":
+        return absorb(this, edit.body, edit.owned);
       case "footnote":
         return this.setFootnote(edit);
       case "properties":
@@ -120,9 +126,14 @@ export class PageText {
     if (!title) return this.section(undefined).at(-1);
     const heading = this.heading(title);
     if (heading) return this.section(heading).at(-1) ?? heading;
+    return this.startSection(`## ${title}`);
+  }
+
+  /** Puts a heading behind the last section, which comes before the related list and the footnotes. */
+  startSection(heading: string): Block {
     const related = this.heading(RELATED);
     const end = this.blocks.findIndex((block) => block === related || (!related && block.kind === "footnote"));
-    return this.insert(end < 0 ? this.blocks.at(-1) : this.blocks[end - 1], "heading", `## ${title}`);
+    return this.insert(end < 0 ? this.blocks.at(-1) : this.blocks[end - 1], "heading", heading);
   }
 
   private dispute(target: Block, edit: Edit<"dispute">): void {
@@ -177,6 +188,15 @@ export class PageText {
     }
   }
 
+  private relink({ from, to, blocks }: Edit<"relink">): void {
+    for (const [position, { kind, raw, gap, hash }] of this.blocks.entries()) {
+      if (!blocks.includes(hash)) continue;
+      const prose = proseOf(raw);
+      const text = retarget(raw, (target, offset) => (target === from && prose[offset] === "[" ? to : undefined));
+      this.blocks[position] = new Block(kind, text, gap);
+    }
+  }
+
   private setFootnote({ anchor, text }: Edit<"footnote">): void {
     const existing = this.footnote(anchor);
     const last = this.blocks.findLast(({ kind }) => kind === "footnote");
@@ -193,7 +213,7 @@ export class PageText {
   }
 
   /** Puts a block behind `previous`, or first. */
-  private insert(previous: Block | undefined, kind: BlockKind, raw: string, gap = PARAGRAPH_GAP): Block {
+  insert(previous: Block | undefined, kind: BlockKind, raw: string, gap = PARAGRAPH_GAP): Block {
     const position = previous ? this.blocks.indexOf(previous) + 1 : 0;
     const next = this.blocks[position];
     const block = new Block(kind, this.withLineBreaks(raw), this.withLineBreaks(previous ? gap : "\n"));
@@ -204,7 +224,7 @@ export class PageText {
     return block;
   }
 
-  private remove(block: Block): void {
+  remove(block: Block): void {
     const position = this.blocks.indexOf(block);
     const next = this.blocks[position + 1];
     // The next block takes the place of one that it was attached to, as in a list.

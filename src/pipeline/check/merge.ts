@@ -1,0 +1,173 @@
+import * as z from "zod";
+import { UserError } from "../../errors";
+import { foldName } from "../../text/file-name";
+import { textList } from "../../wiki/catalog-entry";
+import { Changeset } from "../../wiki/changeset";
+import { hasComments, splitNote, type Properties } from "../../wiki/frontmatter";
+import { nameKey } from "../../wiki/links";
+import { covers, footnoteLabel } from "../../wiki/page/absorb";
+import type { OpenPage } from "../../wiki/page/open-page";
+import { inheritedBy, initialProperties } from "../../wiki/page/provenance";
+import type { Contribution } from "../../wiki/source-record";
+import type { Wiki } from "../../wiki/wiki";
+import { commitChanges } from "../amend";
+import { writeIndex } from "../journal";
+import { withSession, type Controls } from "../session";
+import { redirect } from "./redirect";
+import { Survey } from "./survey";
+
+/** What `--json` prints. */
+export interface Merger {
+  kept: string;
+  merged: string;
+  /** True when a line that points to the kept page stands in the other's place, because the user links to it. */
+  pointer: boolean;
+  /** Those whose links were pointed at the kept page. */
+  pages_changed: string[];
+}
+
+const OWN_KEYS = initialProperties("", "", [], "");
+const provenanceSchema = z.looseObject({ conversations: textList }).catch({ conversations: [] });
+
+const union = <T>(...lists: T[][]): T[] => [...new Set(lists.flat())];
+
+/** Makes two pages one, without a model, in a commit of its own. */
+export function mergePages(wiki: Wiki, keptPath: string, otherPath: string, controls: Controls): Promise<Merger> {
+  return withSession(wiki, controls, async (session) => {
+    const changes = new Changeset(wiki, new Date().toISOString());
+    const [kept, other] = [await open(changes, keptPath), await open(changes, otherPath)];
+    refuseConflicts(wiki, kept, other);
+    changes.pages.delete(other.path);
+
+    const ownership = await wiki.ownership(other.id);
+    const owned = other.text.blocks.filter((block) => ownership.owns(block)).map(({ hash }) => hash);
+    kept.apply({ op: "absorb", body: splitNote(other.before ?? "").body, owned });
+    const alias = kept.id === other.id ? other.properties?.title : other.title;
+    const aliases = textList.parse(alias).filter((name) => foldName(name) !== foldName(kept.title));
+    if (kept.id !== other.id) await moveContributions(changes, kept, other, aliases);
+    const leftOut = takeProperties(kept, other, aliases);
+    await unlinkFromItself(changes, kept, other);
+    const redirects = new Map([[other.path, kept.path]]);
+    await redirect(await Survey.of(wiki), { changes, redirects, historyFiles: [] }, kept);
+
+    await commitChanges(session, `merge page:${other.id} into:${kept.id}`, changes);
+    await writeIndex(session);
+    if (leftOut.length > 0) session.warn(`Left in the trashed copy of ${other.path}: ${leftOut.join(", ")}.`);
+    return {
+      kept: kept.path,
+      merged: other.path,
+      pointer: Boolean(changes.discarded.get(other.path)?.pointer),
+      pages_changed: [...changes.pages.values()].flatMap((page) =>
+        page !== kept && page.edits.length > 0 ? page.path : [],
+      ),
+    };
+  });
+}
+
+export function describeMerger({ kept, merged, pointer }: Merger): string {
+  const place = pointer ? " You link to it, so a line that points to the kept page stands in its place." : "";
+  return `Merged ${merged} into ${kept}, and sent it to the trash.${place}`;
+}
+
+async function open(changes: Changeset, path: string): Promise<OpenPage> {
+  const page = await changes.pageAt(path);
+  if (!page) throw new UserError(`${path} has been moved or deleted. Check the wiki again.`);
+  if (page.damage) throw new UserError(`${path} cannot be merged because ${page.damage}. Mend it and try again.`);
+  return page;
+}
+
+function refuseConflicts({ catalog }: Wiki, kept: OpenPage, other: OpenPage): void {
+  if (kept === other) throw new UserError(`Both names mean ${kept.path}. Name two different pages.`);
+  const twin = catalog.withId(other.id).find(({ path }) => path !== other.path);
+  if (twin && kept.id !== other.id)
+    throw new UserError(`${other.path} has a twin, ${twin.path}. Merge those two first.`);
+  for (const footnote of other.text.blocks.filter(({ kind }) => kind === "footnote")) {
+    const label = footnoteLabel(footnote);
+    const rival = kept.text.footnote(label);
+    if (rival && !covers(rival, footnote) && !covers(footnote, rival))
+      throw new UserError(`The pages have different footnotes named [^${label}]. Rename one and try again.`);
+  }
+}
+
+/** Ownership moves with the blocks, so that undo and withdraw find them on the kept page. */
+async function moveContributions(
+  changes: Changeset,
+  kept: OpenPage,
+  other: OpenPage,
+  aliases: string[],
+): Promise<void> {
+  const { wiki } = changes;
+  const inherited = inheritedBy(kept, (await wiki.ownership(kept.id)).contributions);
+  const linking = wiki.catalog.pagesLinkingTo([other.path]).map(({ id }) => id);
+  for (const pageId of [other.id, ...linking]) {
+    for (const known of await wiki.recordsOf(pageId)) {
+      const concerns = ({ pageId: id, related }: Contribution): boolean =>
+        id === other.id || related.includes(other.id);
+      if (!known.checkpoints.some(({ pages }) => pages.some(concerns))) continue;
+      for (const checkpoint of (await changes.record(known)).checkpoints) {
+        const moving = checkpoint.pages.find((page) => page.pageId === other.id);
+        if (moving) {
+          const staying = checkpoint.pages.find((page) => page.pageId === kept.id);
+          const moved: Contribution = { ...moving, pageId: kept.id, title: kept.title, action: "updated", inherited };
+          const joined = staying ? fused(staying, moved) : moved;
+          joined.aliases = union(joined.aliases, aliases);
+          checkpoint.pages = [...checkpoint.pages.filter((page) => page !== moving && page !== staying), joined];
+        }
+        for (const page of checkpoint.pages)
+          page.related = union(page.related.map((id) => (id === other.id ? kept.id : id))).filter(
+            (id) => id !== page.pageId,
+          );
+      }
+    }
+  }
+}
+
+/** A checkpoint has one contribution for each page. */
+const fused = (one: Contribution, other: Contribution): Contribution => ({
+  ...one,
+  blocks: [...one.blocks, ...other.blocks],
+  headings: union(one.headings, other.headings),
+  aliases: union(one.aliases, other.aliases),
+  tags: union(one.tags, other.tags),
+  related: union(one.related, other.related),
+});
+
+/** Joins lists and copies the user's keys. Gives what has no place, because the kept page has a value of its own. */
+function takeProperties(kept: OpenPage, other: OpenPage, aliases: string[]): string[] {
+  const [own, theirs] = [kept.properties ?? {}, other.properties ?? {}];
+  const set: Properties = {};
+  const join = (key: string, more: string[] = []): void => {
+    const joined = union(textList.parse(own[key]), more, textList.parse(theirs[key]));
+    if (joined.length > textList.parse(own[key]).length) set[key] = joined;
+  };
+  join("aliases", aliases);
+  join("tags");
+  join("keywords");
+  const [provenance, { conversations }] = [
+    provenanceSchema.parse(own.provenance),
+    provenanceSchema.parse(theirs.provenance),
+  ];
+  if (conversations.length > 0)
+    set.provenance = { ...provenance, conversations: union(provenance.conversations, conversations).sort() };
+
+  const leftOut = hasComments(other.before ?? "") ? ["the comments in its properties"] : [];
+  for (const [key, value] of Object.entries(theirs)) {
+    if (key in OWN_KEYS || JSON.stringify(value) === JSON.stringify(own[key])) continue;
+    if (!(key in own)) set[key] = value;
+    else if (Array.isArray(value) && Array.isArray(own[key])) set[key] = union<unknown>(own[key], value);
+    else leftOut.push(`its "${key}" property`);
+  }
+  kept.apply({ op: "properties", set, unset: [] });
+  // The stamp that follows the moved contributions builds on these.
+  Object.assign(own, set);
+  return leftOut;
+}
+
+/** Links between the two pages have nowhere to lead now. Those that the user wrote stay. */
+async function unlinkFromItself(changes: Changeset, kept: OpenPage, other: OpenPage): Promise<void> {
+  const ownership = await changes.ownership(kept.id);
+  const blocks = kept.text.blocks
+    .filter((block) => block.linkCount > 0 && ownership.owns(block))
+    .map(({ hash }) => hash);
+  for (const { path } of [kept, other]) kept.apply({ op: "unlink", name: nameKey(path), blocks });
+}

@@ -1,0 +1,121 @@
+import { expect, it } from "vitest";
+import { recover } from "../../src/pipeline/session";
+import { Wiki } from "../../src/wiki/wiki";
+import { chat, june, march } from "../support/chats";
+import { findings, merge, RYE, RYE_AGAIN, twoPages, TYRES, withDuplicate } from "../support/check";
+import { CONTROLS, TestVault } from "../support/vault";
+import { scriptDraft, useMockApi } from "../support/with-api";
+
+const mock = useMockApi();
+const TWIN = "InsightMesh/Rye starter (conflict).md";
+const citations = (text: string) => new Set(text.match(/\[\^\w+\]/g));
+
+it("keeps every block, citation and property, and says a shared statement once", async () => {
+  const vault = await withDuplicate();
+  const mine = [
+    "## My jar",
+    "It is  *blue*.[^1]\n- one\n    - two",
+    "```\n[[x]]\n\ny\n```",
+    "[^1]: Cobalt.\n    Really.",
+  ];
+  vault.edit(RYE_AGAIN, (text) => `${text.replace("\nengine:", "\nstatus: checked\nengine:")}\n${mine.join("\n\n")}\n`);
+  vault.move(RYE_AGAIN, "InsightMesh/Levain.md");
+  vault.edit(RYE, (text) => text.replace("\nengine:", "\n# Mine\nengine:"));
+  const cited = citations(vault.read(RYE) + vault.read("InsightMesh/Levain.md"));
+
+  expect(await merge(vault, RYE, "InsightMesh/Levain.md")).toMatchObject({ pointer: false });
+  const text = vault.read(RYE);
+  for (const block of [...mine, "# Mine", "Chlorinated water", "fridge under"]) expect(text).toContain(block);
+  expect(citations(text)).toEqual(cited);
+  expect(vault.body(RYE).match(/twice a day.*/g)).toEqual([expect.stringMatching(/(\[\^\w+\]){2}$/)]);
+  expect(vault.properties(RYE)).toMatchObject({
+    status: "checked",
+    aliases: ["Levain"],
+    provenance: { conversations: ["july", "march"] },
+  });
+  expect(vault.files(".trash")).toEqual([".trash/Levain.md"]);
+  expect(await findings(vault)).toEqual([]);
+});
+
+it("moves ownership, so that undo, withdraw and later imports work on the kept page", async () => {
+  const vault = await withDuplicate();
+  const before = vault.body(RYE);
+  await merge(vault, RYE, RYE_AGAIN);
+  expect(await vault.import([june()])).toMatchObject({ pages_created: [], pages_updated: [RYE] });
+  await vault.undo();
+  await vault.undo();
+  expect(vault.body(RYE)).toBe(before);
+  await vault.withdraw("march");
+  expect(vault.pages()).toEqual([TYRES]);
+  expect(await findings(vault)).toEqual([]);
+});
+
+it("takes back both halves when the pages came from one run", async () => {
+  const vault = await twoPages();
+  await merge(vault, RYE, TYRES);
+  await vault.undo();
+  expect(vault.notes()).toEqual([]);
+});
+
+it("points links in wiki pages at the kept page, and leaves a pointer for the user's own notes", async () => {
+  const vault = await withDuplicate();
+  const links = "See [[Rye starter 2#Water|this]], not `[[Rye starter 2]]`.\n\n## Related\n\n- [[Rye starter 2|Two]]\n";
+  vault.editBody(TYRES, (text) => `${text}\n${links}`);
+  const alone = vault.copy();
+  expect(await merge(alone, RYE, RYE_AGAIN)).toMatchObject({ pointer: false, pages_changed: [TYRES] });
+  expect(alone.read(TYRES)).toContain(
+    "See [[Rye starter#Water|this]], not `[[Rye starter 2]]`.\n\n## Related\n\n- [[Rye starter|Rye starter]]\n",
+  );
+
+  vault.write("Diary.md", "Fed [it](InsightMesh/Rye%20starter%202.md).");
+  expect(await merge(vault, RYE, RYE_AGAIN)).toMatchObject({ pointer: true });
+  expect(vault.read("Diary.md")).toBe("Fed [it](InsightMesh/Rye%20starter%202.md).");
+  expect(vault.read(RYE_AGAIN)).toBe("This note was merged into [[Rye starter|Rye starter]].\n");
+  expect(await findings(vault)).toEqual([]);
+});
+
+it("merges twins of which only one has a contradiction, and can still take that back", async () => {
+  const vault = new TestVault();
+  await vault.import([march()], { api: mock.api });
+  const plain = vault.read(RYE);
+  scriptDraft(mock.api, { op: "dispute", block: "b1", markdown: "Acetone means that the starter is too warm." });
+  await vault.import(
+    [chat("june", "Rye starter", [["Why acetone in a rye starter?", "A rye starter is too warm."]], "2026-06-02")],
+    { api: mock.api },
+  );
+  vault.write(TWIN, plain);
+  const mirrored = vault.copy();
+  for (const [one, kept, other] of [
+    [vault, TWIN, RYE],
+    [mirrored, RYE, TWIN],
+  ] as const) {
+    await merge(one, kept, other);
+    expect(one.body(kept).match(/is hungry/g)).toHaveLength(1);
+    expect(await findings(one)).toMatchObject([{ kind: "contradiction" }]);
+    await one.undo();
+    expect(one.body(kept)).not.toMatch(/too warm|^>/m);
+    expect(one.body(kept)).toContain("is hungry");
+  }
+});
+
+it("does not trash the kept twin when a crash makes it repeat its writes", async () => {
+  const vault = await twoPages();
+  vault.write(TWIN, vault.read(RYE));
+  const store = Object.create(vault.store);
+  store.remove = (path: string) =>
+    path.endsWith("journal.json") ? Promise.reject(new Error("Power cut")) : vault.store.remove(path);
+  await expect(merge(vault, RYE, TWIN, store)).rejects.toThrow("Power cut");
+  await recover(await Wiki.open(vault.store), CONTROLS);
+  expect(vault.pages()).toEqual([TYRES, RYE]);
+});
+
+it("refuses, and changes no note, when something would be lost", async () => {
+  const vault = await withDuplicate();
+  for (const path of [RYE, RYE_AGAIN]) vault.edit(path, (text) => `${text}\nMine.[^1]\n\n[^1]: From ${path}\n`);
+  vault.edit(TYRES, (text) => text.replace("\nengine:", "\na: [\nengine:"));
+  const before = vault.contents(vault.notes());
+  await expect(merge(vault, RYE, RYE_AGAIN)).rejects.toThrow("different footnotes named [^1]");
+  await expect(merge(vault, RYE, TYRES)).rejects.toThrow("YAML");
+  await expect(merge(vault, RYE, RYE)).rejects.toThrow("two different pages");
+  expect(vault.contents(vault.notes())).toEqual(before);
+});
