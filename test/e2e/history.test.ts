@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { runBin } from "../support/bin";
 import { BREAD, breadVault, feedVault, MARCH_NOTE, pythonVault } from "../support/bread-vault";
-import type { TestVault } from "../support/vault";
+import { REPOSITORY } from "../support/scratch";
+import { TestVault } from "../support/vault";
 
 const JUNE_RECORD = "InsightMesh/.history/checkpoints/june/cp-001.json";
 
@@ -65,6 +66,31 @@ describe("history", () => {
     expect(page.timeline.at(-1)).toMatchObject({ kind: "edit", changed: 1, added: 0, removed: 1 });
     expect(changedLines(page.timeline.at(-1).diff).join()).not.toMatch(/salt|Yeast/);
     expect(page.blocks[0]).toMatchObject({ author: "edited", quotes: [{ said: { answer: "Bake at 220 degrees." } }] });
+  });
+
+  it("takes no reprocessing, or the undoing of one, for the user's edit", async () => {
+    const vault = new TestVault();
+    const examples = `${REPOSITORY}/examples/conversations.json`;
+    await vault.import(examples);
+    const kinds = async () => {
+      const pages = await Promise.all(vault.pages().map((page) => history(vault, page)));
+      return new Set(pages.flatMap(({ timeline }) => timeline.map(({ kind }) => kind)));
+    };
+    const april = vault.properties(vault.notes().find((path) => path.includes("/2026-04-11"))).conversation;
+    await runBin([
+      "batch",
+      examples,
+      "--vault",
+      vault.folder,
+      "--conversation",
+      april,
+      "--reprocess",
+      "--engine",
+      "offline",
+    ]);
+    expect(await kinds()).toEqual(new Set(["checkpoint"]));
+    expect((await vault.undo()).conversations).toHaveLength(1);
+    expect(await kinds()).toEqual(new Set(["checkpoint"]));
   });
 
   const edit = (path: string, from: string | RegExp, to: string) => (vault: TestVault) =>

@@ -20,7 +20,7 @@ describe("the provenance pane", () => {
     vault.edit(BREAD, (text) => `${text}\n\`${HOSTILE}\`\n`);
     const before = vault.contents();
     const { host, pane, says, block, diff, activeFile } = await openPane(vault, BREAD);
-    await says(/From 2 conversations\s+5 blocks: 3 cited, 2 by you/);
+    await says(/From 2 conversations\s+5 blocks: 3 cited, 2 written by you/);
     await says(/You edited[^]*Updated\s+medium confidence[^]*It belongs on Bread[^]*You edited[^]*Created/);
     await says(/Ledger\s+3\s+Spray the loaf/);
 

@@ -10,7 +10,7 @@ import { deltasOf } from "../../wiki/source-record";
 import type { Wiki } from "../../wiki/wiki";
 import { disclosure, drawQuote, muted, type Surface } from "../pane/parts";
 
-export interface ItemSetting {
+interface ItemSetting {
   wiki: Wiki;
   /** By conversation id. */
   titles: Map<string, string>;

@@ -90,7 +90,7 @@ export function drawOtherNote(
   drawNotices(el, notices);
   muted(el.createDiv("insightmesh-head"), "Open a wiki page or a source note to see where it came from.");
   section(surface, el, { title: "Recent runs", count: runs.length }, (body) => {
-    if (runs.length === 0) muted(body, "No import has run on this device.");
+    if (runs.length === 0) muted(body, "No import is logged on this device.");
     for (const run of runs) drawRun(surface, body, wiki, run);
   });
 }

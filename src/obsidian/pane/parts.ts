@@ -13,7 +13,7 @@ const MORE_ROWS = 100;
 const SOURCE_ICONS: Record<Source["kind"], string> = { chat: "message-square", web: "globe", model: "sparkles" };
 
 /** What the reader has opened or chosen, by key, which outlasts a redrawing. */
-export type Choices = Map<string, string>;
+type Choices = Map<string, string>;
 
 export interface Surface {
   context: Context;

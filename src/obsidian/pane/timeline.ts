@@ -6,7 +6,8 @@ import { badge, disclosure, muted, paged, row, type Surface } from "./parts";
 const TONES = { high: "plain", medium: "warning", low: "error" };
 const ICONS = { created: "file-plus", updated: "git-commit-horizontal", skipped: "circle-slash" };
 
-function drawStep(surface: Surface, parent: HTMLElement, step: Step, place: number): void {
+function drawStep(surface: Surface, parent: HTMLElement, step: Step, steps: Step[]): void {
+  const place = steps.indexOf(step);
   const el = row(parent, step.kind === "edit" ? "pencil" : ICONS[step.action], "insightmesh-step");
   const heading = el.createDiv("insightmesh-heading");
   const foldOut = (title: string, drawBody: (body: HTMLElement) => unknown): void =>
@@ -30,11 +31,13 @@ function drawStep(surface: Surface, parent: HTMLElement, step: Step, place: numb
     });
   }
   const { change } = step;
-  if (change) foldOut("Changes", (body) => drawDiff(body, change));
+  const isShared = steps.some((other) => other !== step && other.change === change);
+  if (change)
+    foldOut(isShared ? "Changes, shared with other checkpoints" : "Changes", (body) => drawDiff(body, change));
 }
 
 /** Newest first. */
 export function drawTimeline(surface: Surface, parent: HTMLElement, steps: Step[]): void {
   if (steps.length === 0) muted(parent, "No checkpoint of this page is known on this device.");
-  paged(parent, [...steps.entries()].reverse(), (list, [place, step]) => drawStep(surface, list, step, place));
+  paged(parent, steps.toReversed(), (list, step) => drawStep(surface, list, step, steps));
 }

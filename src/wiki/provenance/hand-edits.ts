@@ -48,13 +48,16 @@ export class HandEdits {
     const after = contentOf(newer).filter(
       (block) => had.has(block.hash) || !(this.written.has(block.hash) || this.wasTakenBack(block)),
     );
-    if (textOf(before) === textOf(after)) return null;
-
     const has = hashesOf(after);
     const gone = before.filter(({ hash }) => !has.has(hash)).length;
     const come = after.filter(({ hash }) => !had.has(hash)).length;
+    if (gone + come === 0) return null;
+
+    // Order proves nothing: undoing a reprocessing puts blocks back at the end of their section.
+    const kept = after.filter(({ hash }) => had.has(hash));
+    const aligned = before.flatMap((block) => (has.has(block.hash) ? (kept.shift() ?? []) : block));
     const changed = Math.min(gone, come);
-    const change = { before: versionOf("Before", textOf(before)), after: versionOf("After", textOf(after)) };
+    const change = { before: versionOf("Before", textOf(aligned)), after: versionOf("After", textOf(after)) };
     return { kind: "edit", changed, added: come - changed, removed: gone - changed, change };
   }
 

@@ -13,7 +13,7 @@ export interface Notice {
   text: string;
 }
 
-export interface Findings {
+interface Findings {
   page: PageEntry;
   properties: Properties | null;
   isPython: boolean;

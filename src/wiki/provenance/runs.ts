@@ -13,6 +13,6 @@ export async function pastRuns({ store, logsFolder, catalog }: Wiki): Promise<Pa
   const records = catalog.entries.flatMap((entry) => ("records" in entry ? entry.records : []));
   return (await recentRuns(store, logsFolder, MOST_RUNS)).map((log) => ({
     ...log,
-    undone: log.exchanges_processed > 0 && !records.some(({ runs }) => log.run in runs),
+    undone: log.exchanges_processed + log.pages_updated.length > 0 && !records.some(({ runs }) => log.run in runs),
   }));
 }

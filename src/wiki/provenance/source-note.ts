@@ -5,7 +5,7 @@ import type { Wiki } from "../wiki";
 import { itemsOf } from "./items";
 import { sourceOf, type Source } from "./sources";
 
-export interface FedPage {
+interface FedPage {
   title: string;
   /** Null when the user has deleted the page. */
   path: string | null;

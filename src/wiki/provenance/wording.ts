@@ -44,7 +44,7 @@ export function describeBlocks({ blocks }: PageProvenance): string {
     [count(({ author, anchors }) => author === "checkpoint" && anchors.length > 0), "cited"],
     [count(({ author, anchors }) => author === "checkpoint" && anchors.length === 0), "without a citation"],
     [count(({ author }) => author === "edited"), "edited by you"],
-    [count(({ author }) => author === "user"), "by you"],
+    [count(({ author }) => author === "user"), "written by you"],
     [count(({ author }) => author === "unknown"), "of unknown origin"],
   ]);
   const total = plural(blocks.length, "block");
@@ -62,7 +62,7 @@ export function describeAuthor({ author, checkpoints: [first, ...others] }: Auth
 
 export function describeEdit({ changed, added, removed }: HandEdit): string {
   const parts = Object.entries({ changed, added, removed }).filter(([, count]) => count > 0);
-  return parts.map(([verb, count]) => `${plural(count, "block")} ${verb}`).join(", ") || "Blocks moved or repeated";
+  return parts.map(([verb, count]) => `${plural(count, "block")} ${verb}`).join(", ");
 }
 
 function describeSignals(signals: Record<string, unknown>): string {
