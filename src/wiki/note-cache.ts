@@ -13,6 +13,8 @@ interface Cached<T> {
 /** Notes read side by side: enough to hide a phone's slow storage, few enough to bound memory. */
 const READ_AHEAD = 16;
 
+export const cacheFolder = (logsFolder: string): string => `${logsFolder}/cache`;
+
 /**
  * A value derived from each note, kept until the note's time or size changes. Saved in `.logs` as a line a note,
  * it spares the next start from reading the vault. It is only a shortcut: what is missing or torn is derived again.
@@ -34,7 +36,8 @@ export class NoteCache<T> {
     const cached = await (this.cached ??= this.load(logsFolder));
     const stale = notes.filter(({ path, mtime, size }) => {
       const known = cached.get(path);
-      return known?.mtime !== mtime || known.size !== size;
+      // The bin sees fractions of a millisecond and Obsidian does not, yet the two share the saved cache.
+      return known?.size !== size || Math.abs(known.mtime - mtime) >= 1;
     });
     for (let start = 0; start < stale.length; start += READ_AHEAD) {
       const group = stale.slice(start, start + READ_AHEAD);
@@ -84,6 +87,6 @@ export class NoteCache<T> {
   }
 
   private file(logsFolder: string): string {
-    return `${logsFolder}/cache/${this.name}.jsonl`;
+    return `${cacheFolder(logsFolder)}/${this.name}.jsonl`;
   }
 }
