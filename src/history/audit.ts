@@ -1,10 +1,17 @@
+import { inflate, type InflateOptions } from "pako";
+import { breathe } from "../breathe";
 import type { Store } from "../store";
 import { GitBranch } from "./git-branch";
 import { GitObjects } from "./git-objects";
 
+/** Pages are small, and allocating the default 64 kB for each would take most of the time. */
+const INFLATE_OPTIONS: InflateOptions = { chunkSize: 4096 };
+
 /** Reads a repository through, to see whether it can be. Damage is thrown. Nothing is written. */
 export class Audit {
   private constructor(
+    private readonly store: Store,
+    private readonly gitdir: string,
     private readonly objects: GitObjects,
     /** Blob ids by path, at the newest commit. */
     readonly files: Map<string, string>,
@@ -28,12 +35,26 @@ export class Audit {
     let commit = await objects.readCommit(tip.commit);
     await walk(commit.tree, "");
     while (commit.parent[0]) commit = await objects.readCommit(commit.parent[0]);
-    return new Audit(objects, files, commit.tree);
+    return new Audit(store, gitdir, objects, files, commit.tree);
   }
 
   /** True for a file that the first commit has. Versions from before that were never in this repository. */
   async startedWith(path: string): Promise<boolean> {
     return (await this.objects.blobIdAt(this.firstTree, path)) !== null;
+  }
+
+  /** Goes by zlib's checksum for a loose object, which is several times faster than hashing it. */
+  async canRead(blob: string): Promise<boolean> {
+    await breathe();
+    try {
+      const loose = await this.store.readBytes(`${this.gitdir}/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);
+      if (!loose) return (await this.read(blob)) !== null;
+      const object = inflate(loose, INFLATE_OPTIONS);
+      const start = object.indexOf(0) + 1;
+      return new TextDecoder().decode(object.subarray(0, start)) === `blob ${object.length - start}\0`;
+    } catch {
+      return false;
+    }
   }
 
   /** Null when it cannot be read. */

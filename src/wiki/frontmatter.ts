@@ -12,6 +12,8 @@ export function splitNote(text: string): { head: string; body: string } {
 
 export const lineBreakOf = (text: string): string => (/^[^\n]*\r\n/.test(text) ? "\r\n" : "\n");
 
+export const lineBreaksIn = (text: string): number => text.split("\n").length - 1;
+
 const yamlOf = (text: string): string => FRONTMATTER.exec(text)?.[2] ?? "";
 
 /** Null when the YAML is broken, or is not a list of keys that can be changed one by one. */

@@ -1,4 +1,4 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { chat, june, march, tyres } from "../support/chats";
@@ -28,7 +28,7 @@ function tearObject(vault: TestVault, revision: string) {
   const id = vault.git("rev-parse", revision).trim();
   const path = `${HISTORY}/.git/objects/${id.slice(0, 2)}/${id.slice(2)}`;
   chmodSync(join(vault.folder, path), 0o644);
-  vault.write(path, "torn");
+  truncateSync(join(vault.folder, path), 40);
 }
 
 async function disputed() {

@@ -48,7 +48,6 @@ class CheckModal extends Modal {
       else this.context.showError(error);
     }
     addButton(this.buttons, "Check again", () => this.check());
-    addButton(this.buttons, "Close", () => this.close());
   }
 
   private draw({ findings }: Report): void {

@@ -1,6 +1,6 @@
 import { proseOf } from "../../text/prose";
 import type { PageEntry } from "../../wiki/catalog-entry";
-import { splitNote } from "../../wiki/frontmatter";
+import { lineBreaksIn, splitNote } from "../../wiki/frontmatter";
 import { nameKey } from "../../wiki/links";
 import type { Block } from "../../wiki/page/blocks";
 import { marker } from "../../wiki/page/citations";
@@ -34,8 +34,6 @@ export function mayHaveFaults(text: string): boolean {
     (text.match(DISPUTE) ?? []).some(readDisputeHeader)
   );
 }
-
-const lineBreaksIn = (text: string): number => text.split("\n").length - 1;
 
 /** Goes through one page block by block. It offers to change only what the plugin wrote. */
 export class PageCheck {
@@ -144,7 +142,8 @@ export class PageCheck {
     if (!first) return [];
     const { kind, holds } = readDisputeHeader(header.raw) ?? {};
     if (second || holds === "answer") {
-      const rival = holds === "answer" ? "A chat and your text" : "Two chats";
+      const [one, two] = kind === "web" ? ["The web", "The web and the page"] : ["A chat", "Two chats"];
+      const rival = holds === "answer" ? `${one} and your text` : two;
       const message = kind === "changed" ? `${rival} differ, because something changed.` : `${rival} disagree.`;
       return [{ kind: "contradiction", broken: false, message, advice: "Delete the statement that no longer holds." }];
     }

@@ -47,7 +47,7 @@ async function dropTwin({ changes, redirects }: Repair, spare: Entry, kept: Entr
 }
 
 const ADVICE: Record<Entry["kind"], string> = {
-  page: "Merge them. Until then, imports add to the first.",
+  page: "Merge them. Until then, imports add only to that note.",
   source: "Both have text of their own. Imports keep both up to date, so keep both, or move your text to one.",
   skipped: "Move its lines to the other note, then delete it.",
   index: "Delete it, after moving any lines of your own to the other.",

@@ -1,4 +1,4 @@
-import { splitNote } from "../frontmatter";
+import { lineBreaksIn, splitNote } from "../frontmatter";
 import { parseBlocks, type Block } from "../page/blocks";
 import { citationsIn } from "../page/citations";
 import type { Ownership } from "../page/ownership";
@@ -27,8 +27,6 @@ interface Evidence {
   /** False when a source note is missing or cannot be read. */
   hasAllSources: boolean;
 }
-
-const lineBreaksIn = (text: string): number => text.split("\n").length - 1;
 
 /** The Python program claims no blocks, so each goes to the first snapshot that has it. Null without snapshots. */
 async function pythonAuthors(wiki: Wiki, checkpoints: PageCheckpoint[]): Promise<Map<string, PageCheckpoint> | null> {
