@@ -58,7 +58,7 @@ it("leads a new user from a zip through the key to a page and its provenance, an
   const pane = page.locator('[data-type="insightmesh-provenance"]');
   await pane.getByRole("link", { name: "Original chat" }).first().waitFor();
   await pane.locator("summary", { hasText: "Changes" }).first().click();
-  await pane.locator(".d2h-ins").first().waitFor();
+  await pane.locator(".d2h-ins:visible").first().waitFor();
   for (const path of filesIn(host.vault)) expect(readFileSync(join(host.vault, path), "utf8")).not.toContain(KEY);
 });
 

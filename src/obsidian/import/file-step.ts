@@ -1,4 +1,5 @@
 import { Platform, setIcon, Setting } from "obsidian";
+import { reviewersOf } from "../../agents/engine";
 import type { ExportFile } from "../../exports/file";
 import { discardImport } from "../../pipeline/import";
 import { Queue } from "../../pipeline/queue";
@@ -14,7 +15,11 @@ const EXPORT_PAGES = [
 ];
 
 export function describeQueue({ entries, options, ended }: Queue): string {
-  const which = `${plural(entries.length, "conversation")} from ${fileNameOf(options.exportPath)}`;
+  const left =
+    entries.length === 0 && reviewersOf(options).length > 0
+      ? "Reviews of the pages"
+      : plural(entries.length, "conversation");
+  const which = `${left} from ${fileNameOf(options.exportPath)}`;
   return `${which} ${ended ? "failed" : "still to do"}.`;
 }
 

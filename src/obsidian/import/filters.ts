@@ -78,7 +78,9 @@ export class Filters {
     this.sorted = [...this.archive.rows.values()].sort(ORDERS[this.order.getValue()]);
     for (const { facet, dropdown } of this.facets) {
       const chosen = dropdown.getValue();
-      const values = [...new Set(["", chosen, ...this.sorted.flatMap(facet.valuesOf)])].sort();
+      const present = new Set(["", chosen]);
+      for (const row of this.sorted) for (const value of facet.valuesOf(row)) present.add(value);
+      const values = [...present].sort();
       dropdown.selectEl.toggle(values.length > 1);
       // Rebuilding would close a dropdown that is open.
       if (Array.from(dropdown.selectEl.options, ({ value }) => value).join() === values.join()) continue;

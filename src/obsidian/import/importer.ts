@@ -70,7 +70,7 @@ export class Importer {
     this.statusEl?.setText(running?.progress ? describeProgress(running.progress).join(" · ") : "Importing");
     if (this.modal || !state || state.kind === "running") return;
     const text = state.kind === "broken" ? state.message : (state.log.message ?? describeRun(state.log));
-    this.announce(text, "Show result");
+    this.announce(`The import has ended. ${text}`, "Show result");
   }
 
   private announce(text: string, label: string): void {

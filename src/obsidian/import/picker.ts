@@ -30,8 +30,9 @@ export class Picker {
     readonly archive: Archive,
   ) {
     const catchUp = debounce(() => (this.filters.takeRows(), this.draw()), REDRAW_MS);
+    const onFound = debounce(() => this.draw(), REDRAW_MS);
     const onInput = (): void => (this.list.el.scrollTo(0, 0), this.draw());
-    this.filters = new Filters(this.el, archive, { onInput, onFound: catchUp });
+    this.filters = new Filters(this.el, archive, { onInput, onFound });
     this.filters.search.inputEl.addEventListener("keydown", (event) => this.enterList(event));
 
     const bar = this.el.createDiv("insightmesh-picker-bar");
@@ -60,14 +61,14 @@ export class Picker {
       catchUp();
       if (archive.isWhole || archive.rows.size === 1) catchUp.run();
     });
-    archive.signal.addEventListener("abort", () => (archive.offref(watching), catchUp.cancel()));
+    archive.signal.addEventListener("abort", () => (archive.offref(watching), catchUp.cancel(), onFound.cancel()));
   }
 
   mount(parent: HTMLElement): void {
     this.modal.modalEl.addClass("mod-picker");
     parent.append(this.el);
     this.draw();
-    if (this.list.highlighted) this.list.move(0);
+    this.list.reveal();
     // On a phone, a focused search box would cover the list with the keyboard.
     (Platform.isMobile ? this.list.el : this.filters.search.inputEl).focus();
   }
@@ -78,7 +79,9 @@ export class Picker {
     if (rows.size === 1) for (const id of rows.keys()) this.selected.add(id);
     for (const { id, status } of rows.values()) if (status === "never") this.selected.delete(id);
     this.warningsEl.empty();
-    addList(this.warningsEl, "Warnings", warnings, (el, text) => el.setText(text), { open: warnings.length <= 3 });
+    addList(this.warningsEl, "Warnings", warnings, (el, text) => el.setText(text), {
+      open: warnings.length <= 3 && !Platform.isPhone,
+    });
   }
 
   private draw(): void {
@@ -140,6 +143,8 @@ export class Picker {
       ...(row.status === "done" && { "Process again": () => this.review([row], { reprocess: true }) }),
       [isNever ? "Allow importing" : "Never import"]: () => this.modal.context.attempt(switchNever),
     });
+    // On a phone, the preview has just taken half of the list's room.
+    this.list.reveal();
   }
 
   private reviewSelected(): void {

@@ -54,7 +54,7 @@ function addActions(buttons: HTMLElement, modal: ImportModal, log: RunLog): void
     if (!queue) throw new UserError("Nothing is left of this import.");
     modal.resume(queue, { newKey });
   };
-  if (log.exchanges_processed > 0)
+  if (log.exchanges_processed > 0 || log.reviewed)
     add("Undo import", () => confirmTakeBack(context, { run: log.run }, () => modal.close()));
   if (log.status === "failed" && log.engine === "claude") add("Change key", () => resume(true));
   if (log.status === "completed") add("Import more", () => modal.showFiles());

@@ -1,4 +1,5 @@
 import { type ButtonComponent, Setting } from "obsidian";
+import type { Reviewer, ReviewSwitches } from "../../agents/engine";
 import { messageOf } from "../../errors";
 import { estimateOf, newestThatFit } from "../../pipeline/engines";
 import { importSelection } from "../../pipeline/import";
@@ -6,14 +7,14 @@ import { selectConversations, type Selection } from "../../pipeline/selection";
 import { recover } from "../../pipeline/session";
 import { dollars, duration } from "../../text/amounts";
 import { plural } from "../../text/plural";
-import { ENGINE_NAMES } from "../settings";
+import { ENGINE_NAMES, type Settings } from "../settings";
 import { addButton, addButtonRow, addDropdown, addList, addMessage } from "../widgets";
 import type { Archive, Row } from "./archive";
 import type { ImportModal } from "./modal";
 
 const TRIAL_SIZE = 10;
 
-export interface Request {
+export interface Request extends ReviewSwitches {
   archive: Archive;
   rows: Row[];
   forceResume: boolean;
@@ -22,10 +23,10 @@ export interface Request {
 }
 
 interface Toggle {
-  key: "forceResume" | "reprocess";
+  key: "forceResume" | "reprocess" | Reviewer;
   name: string;
   desc: string;
-  isOffered: (request: Request) => boolean;
+  isOffered: (request: Request, engine: Settings["engine"]) => boolean;
 }
 
 /** The run's switches. Changing one works out the selection and its price anew. */
@@ -41,6 +42,18 @@ const TOGGLES: Toggle[] = [
     name: "Process again from the start",
     desc: "Replaces what these conversations gave before. Your own edits stay.",
     isOffered: ({ rows }) => rows.some(({ status }) => status !== "new"),
+  },
+  {
+    key: "critique",
+    name: "Critique the pages",
+    desc: "Notes each page's weak spots in a folded callout.",
+    isOffered: (_request, engine) => engine === "claude",
+  },
+  {
+    key: "research",
+    name: "Research the pages",
+    desc: "Checks each page on the web and fills gaps. This costs several times the import.",
+    isOffered: (_request, engine) => engine === "claude",
   },
 ];
 
@@ -92,14 +105,14 @@ export class ReviewStep {
         const engine = name === "offline" ? name : "claude";
         context.attempt(() => context.saveSettings({ engine }).then(() => modal.review(request)));
       });
-    for (const { key, name, desc } of TOGGLES.filter(({ isOffered }) => isOffered(request))) {
+    for (const { key, name, desc } of TOGGLES.filter(({ isOffered }) => isOffered(request, context.settings.engine))) {
       new Setting(el)
         .setName(name)
         .setDesc(desc)
         .addToggle((toggle) =>
           toggle
             .setTooltip(name)
-            .setValue(request[key])
+            .setValue(request[key] ?? false)
             .onChange((isOn) => ((request[key] = isOn), this.count())),
         );
     }
@@ -107,7 +120,7 @@ export class ReviewStep {
 
   private async count(): Promise<void> {
     const { context } = this.modal;
-    const { archive, rows, forceResume, reprocess } = this.request;
+    const { archive, rows, forceResume, reprocess, critique, research } = this.request;
     this.counting.abort();
     const { signal } = (this.counting = new AbortController());
     this.start.setDisabled(true);
@@ -118,7 +131,7 @@ export class ReviewStep {
       await recover(wiki, { ...context.controls, signal });
       const run = { engine: context.settings.engine, exportPath: archive.name, reprocess, batchApi: false };
       const conversations = archive.keeper.read(idsOf(rows), signal);
-      const options = { ...run, named: false, retry: true, forceResume };
+      const options = { ...run, named: false, retry: true, forceResume, critique, research };
       const selection = await selectConversations(wiki, conversations, options);
       if (signal.aborted) return;
       this.summarise(selection);

@@ -43,18 +43,26 @@ export class RowList {
     this.draw();
   }
 
-  /** Moves the highlight by so many rows, and scrolls it into view. */
+  /** Moves the highlight by so many rows. */
   move(steps: number): void {
-    const from = this.highlighted ? this.rows.indexOf(this.highlighted) : -1;
-    const index = Math.max(0, Math.min(this.rows.length - 1, from + steps));
+    this.highlight(this.rows[Math.max(0, Math.min(this.rows.length - 1, this.position + steps))]);
+  }
+
+  /** Scrolls the highlighted row into view. */
+  reveal(): void {
     const { scrollTop, clientHeight } = this.el;
-    this.el.scrollTop = Math.min(index * ROW_HEIGHT, Math.max(scrollTop, (index + 1) * ROW_HEIGHT - clientHeight));
-    this.highlight(this.rows[index]);
+    const top = this.position * ROW_HEIGHT;
+    this.el.scrollTop = Math.min(top, Math.max(scrollTop, top + ROW_HEIGHT - clientHeight));
+    this.draw();
+  }
+
+  private get position(): number {
+    return this.highlighted ? this.rows.indexOf(this.highlighted) : -1;
   }
 
   private highlight(row: Row | undefined): void {
     this.highlighted = row;
-    this.draw();
+    this.reveal();
     if (row) this.actions.onHighlight(row);
   }
 
