@@ -59,6 +59,9 @@ function lockOwner(): LockOwner {
   };
 }
 
+/** The exit code after Ctrl-C. */
+export const CANCELLED = 130;
+
 /** Ctrl-C cancels. Being told to end, or losing the terminal, leaves a Message Batch running for the next run. */
 export function processControls(): Controls & { signal: AbortSignal } {
   const controller = new AbortController();

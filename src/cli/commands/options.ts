@@ -19,6 +19,12 @@ function amount(value: string): number {
   return Number(value);
 }
 
+export function positive(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) === 0)
+    throw new InvalidArgumentError("It must be a whole number greater than 0.");
+  return Number(value);
+}
+
 function price(value: string, earlier: ModelFlags["price"]): ModelFlags["price"] {
   const [, model, input = "", output = ""] = /^(.+)=(.+),(.+)$/.exec(value) ?? [];
   if (!model) throw new InvalidArgumentError("Write it as MODEL=IN,OUT, in dollars for a million tokens.");

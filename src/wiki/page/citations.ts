@@ -30,7 +30,7 @@ export function splitCited(block: string): { text: string; anchors: string[] } {
   };
 }
 
-function endsInProse(text: string): boolean {
+export function endsInProse(text: string): boolean {
   let node = markdownParser.parse(text).topNode.lastChild;
   while (node && /List|Blockquote/.test(node.name)) node = node.lastChild;
   return node?.name === "Paragraph";

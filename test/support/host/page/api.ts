@@ -15,6 +15,7 @@ export {
   getLinkpath,
   parseLinktext,
   Platform,
+  renderMatches,
   requestUrl,
   requireApiVersion,
   sanitizeHTMLToDom,

@@ -107,3 +107,12 @@ export function iconButton(parent: HTMLElement, icon: string, label: string, onC
   el.onclick = (event) => void onClick(event);
   return el;
 }
+
+export function renderMatches(el: HTMLElement | DocumentFragment, text: string, matches: [number, number][] | null) {
+  let done = 0;
+  for (const [start, end] of matches ?? []) {
+    el.append(text.slice(done, start));
+    el.createSpan({ cls: "suggestion-highlight", text: text.slice(start, (done = end)) });
+  }
+  el.append(text.slice(done));
+}

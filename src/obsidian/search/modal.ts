@@ -1,0 +1,65 @@
+import { renderMatches, SuggestModal } from "obsidian";
+import { WikiSearch, type Hit } from "../../wiki/search/search";
+import type { Context } from "../context";
+
+type Result = Hit & Awaited<ReturnType<WikiSearch["preview"]>>;
+
+const RESULTS = 20;
+
+class SearchModal extends SuggestModal<Result> {
+  private readonly search: Promise<WikiSearch>;
+  private latest: Promise<Result[]> = Promise.resolve([]);
+
+  constructor(private readonly context: Context) {
+    super(context.app);
+    this.setPlaceholder("Search pages and chats...");
+    this.inputEl.setAttr("aria-label", "Search wiki");
+    this.modalEl.addClass("insightmesh-search");
+    this.setInstructions([
+      { command: "↑↓", purpose: "to navigate" },
+      { command: "↵", purpose: "to open" },
+      { command: "esc", purpose: "to dismiss" },
+    ]);
+    this.scope.register(["Mod"], "Enter", (event) => (this.selectActiveSuggestion(event), false));
+    this.resultContainerEl.createDiv({ cls: "suggestion-empty", text: "Reading the wiki..." });
+    this.search = context.wiki().then((wiki) => WikiSearch.of(wiki));
+    context.attempt(async () => {
+      const search = await this.search;
+      if (!context.controls.signal.aborted) await search.saveCache();
+    });
+  }
+
+  /** Obsidian shows answers as they arrive, so one that was overtaken gives the newest results too. */
+  async getSuggestions(typed: string): Promise<Result[]> {
+    const mine = (this.latest = this.resultsFor(typed).catch(() => []));
+    let results = await mine;
+    for (let awaited = mine; awaited !== this.latest;) results = await (awaited = this.latest);
+    return results;
+  }
+
+  renderSuggestion({ entry, title, text, matches }: Result, el: HTMLElement): void {
+    const heading = el.createDiv("insightmesh-search-title");
+    heading.createSpan({ text: title, attr: { dir: "auto" } });
+    heading.createSpan({ cls: "insightmesh-muted", text: entry.kind === "page" ? "Page" : "Chat" });
+    renderMatches(el.createDiv({ cls: "insightmesh-search-snippet", attr: { dir: "auto" } }), text, matches);
+  }
+
+  onChooseSuggestion({ entry, anchor }: Result, event: MouseEvent | KeyboardEvent): void {
+    this.context.attempt(() => this.context.open(anchor ? `${entry.path}#^${anchor}` : entry.path, event));
+  }
+
+  private async resultsFor(typed: string): Promise<Result[]> {
+    const search = await this.search;
+    if (typed !== this.inputEl.value) return [];
+    if (search.isEmpty) this.emptyStateText = "The wiki is empty. Import some conversations first.";
+    else this.emptyStateText = typed.trim() ? "Nothing in the wiki matches." : "Type a few words. Typos are fine.";
+    const query = search.query([[typed, 1]]);
+    return Promise.all(
+      search.find(query, RESULTS).map(async (hit) => ({ ...hit, ...(await search.preview(query, hit)) })),
+    );
+  }
+}
+
+export function showSearch(context: Context): void {
+  context.show(new SearchModal(context));
+}
