@@ -1,9 +1,12 @@
+import pLimit from "p-limit";
 import { inflate, type InflateOptions } from "pako";
 import { breathe } from "../breathe";
 import type { Store } from "../store";
 import { GitBranch } from "./git-branch";
 import { GitObjects } from "./git-objects";
 
+/** Objects read side by side, to hide the wait for storage. */
+const AT_ONCE = 16;
 /** Pages are small, and allocating the default 64 kB for each would take most of the time. */
 const INFLATE_OPTIONS: InflateOptions = { chunkSize: 4096 };
 
@@ -26,11 +29,14 @@ export class Audit {
     if (!tip.commit) return null;
 
     const files = new Map<string, string>();
+    const inTurn = pLimit(AT_ONCE);
     const walk = async (tree: string, prefix: string): Promise<void> => {
-      for (const { type, path, oid } of (await objects.readTree(tree)).values()) {
-        if (type === "tree") await walk(oid, `${prefix}${path}/`);
+      const below = [];
+      for (const { type, path, oid } of (await inTurn(() => objects.readTree(tree))).values()) {
+        if (type === "tree") below.push(walk(oid, `${prefix}${path}/`));
         else files.set(prefix + path, oid);
       }
+      await Promise.all(below);
     };
     let commit = await objects.readCommit(tip.commit);
     await walk(commit.tree, "");
@@ -43,8 +49,18 @@ export class Audit {
     return (await this.objects.blobIdAt(this.firstTree, path)) !== null;
   }
 
+  async countUnreadable(blobs: Iterable<string>): Promise<number> {
+    const waiting = [...blobs];
+    let lost = 0;
+    while (waiting.length > 0) {
+      const readable = await Promise.all(waiting.splice(-AT_ONCE).map((blob) => this.canRead(blob)));
+      lost += readable.filter((can) => !can).length;
+    }
+    return lost;
+  }
+
   /** Goes by zlib's checksum for a loose object, which is several times faster than hashing it. */
-  async canRead(blob: string): Promise<boolean> {
+  private async canRead(blob: string): Promise<boolean> {
     await breathe();
     try {
       const loose = await this.store.readBytes(`${this.gitdir}/objects/${blob.slice(0, 2)}/${blob.slice(2)}`);

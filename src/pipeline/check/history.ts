@@ -47,8 +47,7 @@ export async function checkHistory(wiki: Wiki): Promise<Diagnosis[]> {
     );
 
   const { faults, blobs } = await checkRecords(wiki, paths, audit ?? null);
-  let lost = 0;
-  for (const blob of blobs) if (audit && !(await audit.canRead(blob))) lost++;
+  const lost = (await audit?.countUnreadable(blobs)) ?? 0;
   if (lost > 0) found.push(damage(gitdir, `${plural(lost, "saved version")} of pages cannot be read.`, GIT_ADVICE));
   return [...found, ...faults, ...(await checkLedgers(wiki, paths)), ...(await checkCursors(wiki))];
 }
