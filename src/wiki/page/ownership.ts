@@ -27,7 +27,9 @@ export class Ownership {
         }
       }
     }
-    this.contributions.sort((a, b) => a.checkpoint.at.localeCompare(b.checkpoint.at));
+    // The checkpoints of one wave share a time. The one that made the page stays first, in whatever order they come.
+    const rank = ({ contribution }: Held): number => (contribution.action === "created" ? 0 : 1);
+    this.contributions.sort((a, b) => a.checkpoint.at.localeCompare(b.checkpoint.at) || rank(a) - rank(b));
   }
 
   add(held: Held): void {
