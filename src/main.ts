@@ -16,10 +16,16 @@ const COMMANDS: Record<string, (context: Context) => Promise<unknown>> = {
   "Resume import": async (context) => (await importer(context)).resume(),
   "Cancel import": async (context) => (await importer(context)).runner.cancel(),
   "Show provenance": showPane,
+  "Search wiki": async (context) => (await import("./obsidian/search/modal")).showSearch(context),
+  "Ask a question": async (context) => (await import("./obsidian/ask/modal")).showAsk(context),
   "Show ledger": showLedger,
   "Copy working set": async (context) => (await import("./obsidian/ledger/working-set")).copyWorkingSet(context),
   "Undo last import": async (context) => (await import("./obsidian/take-back")).undoLastImport(context),
   "Withdraw this conversation": async (context) => (await import("./obsidian/take-back")).withdrawConversation(context),
+  "Critique this page": async (context) =>
+    (await import("./obsidian/review/review")).reviewOpenPage(context, "critique"),
+  "Research this page": async (context) =>
+    (await import("./obsidian/review/review")).reviewOpenPage(context, "research"),
   "Check wiki": async (context) => (await import("./obsidian/check/modal")).showCheck(context),
 };
 

@@ -1,4 +1,5 @@
 import type { Delta } from "../ledger/delta";
+import type { DisputeKind } from "../wiki/page/edit";
 
 /** The most tokens of chat in one plan or extract call: well under the point where the small model's price rises. */
 export const SLICE_TOKENS = 40_000;
@@ -8,6 +9,13 @@ export const WAVE_WIDTH = 64;
 export const DRAFT_TOKENS = 60_000;
 /** A page of this many characters is long enough: new material starts a more specific page. */
 export const FULL_PAGE_CHARS = 24_000;
+
+/** The agents that go over finished pages. The Critic comes last, so that it reads what the Researcher added. */
+const REVIEWERS = ["research", "critique"] as const;
+export type Reviewer = (typeof REVIEWERS)[number];
+export type ReviewSwitches = Partial<Record<Reviewer, boolean>>;
+
+export const reviewersOf = (switches: ReviewSwitches): Reviewer[] => REVIEWERS.filter((name) => switches[name]);
 
 /** An exchange as an engine sees it, credentials masked. One too large for a slice arrives as several passages. */
 export interface Passage {
@@ -94,7 +102,7 @@ export type Operation =
   | { op: "add"; id: string; section: string; markdown: string; anchors: string[] }
   | { op: "confirm"; target: string; anchors: string[] }
   | { op: "revise"; target: string; markdown: string; anchors: string[] }
-  | { op: "dispute"; target: string; kind: "disagreement" | "changed"; markdown: string; anchors: string[] };
+  | { op: "dispute"; target: string; kind: DisputeKind; markdown: string; anchors: string[] };
 
 export interface Answer<T> {
   value: T;

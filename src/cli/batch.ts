@@ -1,4 +1,5 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { reviewersOf } from "../agents/engine";
 import { messageOf, UserError } from "../errors";
 import { isFlat, type Conversation } from "../exports/conversation";
 import { listConversations, select, type Listed } from "../exports/listing";
@@ -6,6 +7,7 @@ import { readConversations } from "../exports/read";
 import { describeRun } from "../pipeline/describe";
 import { estimateOf } from "../pipeline/engines";
 import { importSelection } from "../pipeline/import";
+import { engineProblems } from "../pipeline/review/one-page";
 import { selectConversations, type Selection } from "../pipeline/selection";
 import { recover } from "../pipeline/session";
 import { dollars, duration } from "../text/amounts";
@@ -16,9 +18,7 @@ import { openInput, printWarning } from "./input";
 import { modelProblems, modelSettings } from "./model-settings";
 import { printNotice, printResult } from "./output";
 import { progressBar } from "./progress-bar";
-import { openWiki, processControls, vaultProblems, writeProblems } from "./vault";
-
-const CANCELLED = 130;
+import { CANCELLED, openWiki, processControls, vaultProblems, writeProblems } from "./vault";
 
 function chosen(rows: Listed[], { all, conversation }: BatchFlags): Listed[] {
   if (rows.some(({ id }) => isFlat(id))) {
@@ -45,7 +45,7 @@ async function preflight(
     const folders = [resolve(flags.vault, wiki.root), resolve(flags.vault, wiki.logsFolder), flags.logs ?? []].flat();
     problems.push(...new Set(folders.flatMap(writeProblems)));
   }
-  problems.push(...modelProblems(flags, { needsKey: writes }));
+  problems.push(...modelProblems(flags, { needsKey: writes }), ...engineProblems(reviewersOf(flags), flags.engine));
   try {
     const files = await openInput(input);
     const only = chosen(await listConversations(files, { onWarning: printWarning }), flags);
@@ -81,6 +81,8 @@ async function selectionFor(
     logs: logsFolder(flags),
     reprocess,
     batchApi: batchApi && engine === "claude",
+    critique: flags.critique,
+    research: flags.research,
   };
   const selection = await selectConversations(wiki, conversations, {
     ...run,
@@ -154,7 +156,7 @@ export async function batch(input: string, flags: BatchFlags): Promise<void> {
     ...log.pages_updated.map((path) => `  updated ${path}`),
   ];
   printResult(flags, { ...log, skipped }, () =>
-    log.exchanges_processed === 0 && log.status === "completed"
+    log.exchanges_processed === 0 && !log.reviewed && log.status === "completed"
       ? "Nothing new to process."
       : [describeRun(log), ...pages].join("\n"),
   );

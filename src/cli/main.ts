@@ -2,9 +2,13 @@
 import { Command } from "commander";
 import { description, version } from "../../manifest.json";
 import { messageOf, UserError } from "../errors";
+import { askCommand } from "./commands/ask";
 import { batchCommand, estimateCommand } from "./commands/batch";
 import { historyCommand } from "./commands/history";
+import { checkCommand } from "./commands/check";
 import { listCommand } from "./commands/list";
+import { critiqueCommand, researchCommand } from "./commands/review";
+import { searchCommand } from "./commands/search";
 import { showCommand } from "./commands/show";
 import { ledgerCommands } from "./commands/ledger";
 import { undoCommand, withdrawCommand } from "./commands/undo";
@@ -19,6 +23,11 @@ program.addCommand(batchCommand);
 program.addCommand(historyCommand);
 program.addCommand(undoCommand);
 program.addCommand(withdrawCommand);
+program.addCommand(checkCommand);
+program.addCommand(searchCommand);
+program.addCommand(askCommand);
+program.addCommand(critiqueCommand);
+program.addCommand(researchCommand);
 for (const command of ledgerCommands) program.addCommand(command);
 
 // A reader that stops early, as `head` does, is no error.

@@ -19,6 +19,8 @@ const runLogSchema = z.object({
   exchanges_processed: z.number(),
   pages_created: z.array(z.string()),
   pages_updated: z.array(z.string()),
+  /** How many pages each review went over. */
+  reviewed: z.object({ critique: z.number(), research: z.number() }).optional(),
   /** Really spent, by the usage that the API reported. */
   cost_usd: z.number(),
   duration_seconds: z.number(),

@@ -12,6 +12,8 @@ const STAGES: Record<Stage, string> = {
   resolving: "Matching pages",
   drafting: "Drafting pages",
   writing: "Writing pages",
+  researching: "Checking on the web",
+  critiquing: "Critiquing",
 };
 
 /** The stage, then counts, spend and time left. */
@@ -24,15 +26,26 @@ export function describeProgress({
 }: ImportProgress): string[] {
   return [
     STAGES[stage],
-    `${conversationsDone.toLocaleString("en")} of ${plural(conversations, "conversation")}`,
+    ...(conversations > 0
+      ? [`${conversationsDone.toLocaleString("en")} of ${plural(conversations, "conversation")}`]
+      : []),
     ...(spentUsd > 0 ? [`${dollars(spentUsd)} spent`] : []),
     ...(secondsLeft === null ? [] : [`about ${duration(secondsLeft)} left`]),
   ];
 }
 
-export function describeRun({ exchanges_processed, pages_created, pages_updated, cost_usd, engine }: RunLog): string {
+export const describeReviews = ({ reviewed }: RunLog): string[] => [
+  ...(reviewed?.research ? [`${plural(reviewed.research, "page")} researched`] : []),
+  ...(reviewed?.critique ? [`${plural(reviewed.critique, "page")} critiqued`] : []),
+];
+
+export function describeRun(log: RunLog): string {
+  const { exchanges_processed, pages_created, pages_updated, cost_usd, engine } = log;
   const pages = `${plural(pages_created.length, "page")} created, ${pages_updated.length} updated`;
-  return `${plural(exchanges_processed, "exchange")} processed: ${pages}${engine === "offline" ? "" : `, ${dollars(cost_usd)} spent`}.`;
+  const imported =
+    exchanges_processed > 0 || !log.reviewed ? [`${plural(exchanges_processed, "exchange")} processed: ${pages}`] : [];
+  const spent = engine === "offline" ? [] : [`${dollars(cost_usd)} spent`];
+  return `${[...imported, ...describeReviews(log), ...spent].join(", ")}.`;
 }
 
 export function describeReversal({

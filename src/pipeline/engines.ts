@@ -43,7 +43,7 @@ export function estimateOf(
   const sizes = entries.map(({ slices }) =>
     slices.map(({ from, until, tokens }) => ({ tokens, exchanges: until - from })),
   );
-  if (options.engine === "claude") return estimateCost(sizes, { models, prices, batchApi: options.batchApi });
+  if (options.engine === "claude") return estimateCost(sizes, { ...options, models, prices });
   const tokens = sizes.flat().reduce((total, slice) => total + slice.tokens, 0);
   return { costUsd: 0, seconds: Math.ceil(tokens / OFFLINE_TOKENS_PER_SECOND) };
 }

@@ -1,14 +1,23 @@
+import { reviewersOf } from "../agents/engine";
 import { RunStopped } from "../errors";
 import type { Conversation } from "../exports/conversation";
 import { writeRunLog, type RunLog } from "../history/run-log";
+import { WikiSearch } from "../wiki/search/search";
 import type { Wiki } from "../wiki/wiki";
 import { engineFor } from "./engines";
 import { writeIndex } from "./journal";
-import { newRunId, Queue, type Entry } from "./queue";
+import { newRunId, Queue, type Entry, type RunOptions } from "./queue";
+import { reviewImport } from "./review/after-import";
 import { Run } from "./run";
 import type { Selection } from "./selection";
 import { withSession, type Controls, type Session } from "./session";
 import { Tally, type ImportControls } from "./tally";
+
+/** What a run cannot change halfway. */
+const wayOf = (options: RunOptions): string => [options.batchApi, ...reviewersOf(options)].join();
+
+/** After a run that wrote this many pages, the next search would have too much to catch up with. */
+const PAGES_WORTH_INDEXING = 500;
 
 /**
  * Imports a selection. `conversations` gives the same ones again, to be copied into the queue.
@@ -33,7 +42,7 @@ export async function importSelection(
     let queue = await Queue.open(wiki, key);
     const queued = new Set(queue?.entries.map(({ id }) => id));
     const covers = !queue?.ended && (options.maxExchanges !== undefined || entries.every(({ id }) => queued.has(id)));
-    if (!queue || !covers || queue.options.batchApi !== options.batchApi) {
+    if (!queue || !covers || wayOf(queue.options) !== wayOf(options)) {
       await queue?.discard();
       tally.jobs.begin("copying", entries.length);
       queue = await Queue.create(wiki, selection, conversations, () => tally.jobs.tick());
@@ -71,12 +80,14 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
   let stop: RunStopped | undefined;
   try {
     await run.toEnd();
+    if (client) await reviewImport(session, queue, client, tally);
   } catch (error) {
     if (!(error instanceof RunStopped)) throw error;
     stop = error;
     // As in the reference. In a run of many, a fault that hits every call is no conversation's failure.
     const [only, ...others] = entries;
-    if (stop.reason === "fault" && only && others.length === 0) tally.jobs.failures.set(only.id, stop.message);
+    if (stop.reason === "fault" && only && others.length === 0 && run.waiting.has(only.id))
+      tally.jobs.failures.set(only.id, stop.message);
     await run.dropFailed();
   }
   await writeIndex(session);
@@ -84,5 +95,7 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
   const log = tally.log(queue.run, stop);
   await writeRunLog(wiki.store, wiki.logsFolder, newRunId(), log);
   if (!stop) await (log.failures.length > 0 ? queue.setEnded(true) : queue.discard());
+  if (!stop && log.pages_created.length + log.pages_updated.length >= PAGES_WORTH_INDEXING)
+    await (await WikiSearch.of(wiki)).saveCache();
   return log;
 }

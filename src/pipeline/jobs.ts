@@ -1,6 +1,6 @@
 import { cancelled, messageOf, RunStopped } from "../errors";
 
-export type Stage = "copying" | "planning" | "resolving" | "drafting" | "writing";
+export type Stage = "copying" | "planning" | "resolving" | "drafting" | "writing" | "researching" | "critiquing";
 
 /** The jobs of a wave's steps: how far the present step is, and which conversations have failed. */
 export class Jobs {

@@ -14,6 +14,9 @@ const runOptionsSchema = z.object({
   logs: z.string().optional(),
   reprocess: z.boolean(),
   batchApi: z.boolean(),
+  /** Review the pages that the run creates or updates. */
+  critique: z.boolean().optional(),
+  research: z.boolean().optional(),
 });
 export type RunOptions = z.infer<typeof runOptionsSchema>;
 

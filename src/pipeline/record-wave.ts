@@ -40,6 +40,8 @@ export interface Source {
 /** A slice that is ready to become a checkpoint. */
 export interface Finished extends Source {
   slice: Slice;
+  /** For sources on the web: the address of each exchange in the slice. */
+  urls?: (string | undefined)[];
 }
 
 /** The conversation's record, which takes over from its cursor if it has none yet. */
@@ -84,6 +86,7 @@ async function openCheckpoint(
       anchor: chat.anchors[slice.from + offset] ?? "",
       day: dayOf(exchange.time ?? chat.created),
       unanswered: exchange.assistant ? undefined : true,
+      url: finished.urls?.[offset],
     })),
     chars: exchanges.reduce((total, { user, assistant }) => total + user.length + assistant.length, 0),
     pages: [],

@@ -25,8 +25,8 @@ export interface ImportControls extends Controls {
   onProgress?: (progress: ImportProgress) => void;
 }
 
-/** Where in a wave each step begins and ends. */
-const SHARES: Record<Stage, [number, number]> = {
+/** Where in a wave each step begins and ends. Reviews follow the last wave, and each is counted on its own. */
+const SHARES: Partial<Record<Stage, [number, number]>> = {
   copying: [0, 0],
   planning: [0, 0.3],
   resolving: [0.3, 0.35],
@@ -38,6 +38,7 @@ const SHARES: Record<Stage, [number, number]> = {
 export class Tally {
   readonly jobs: Jobs;
   readonly controls: ImportControls;
+  readonly reviewed = { critique: 0, research: 0 };
   private readonly started = new Date();
   private readonly warnings = new Set<string>();
   private run: Run | undefined;
@@ -56,23 +57,23 @@ export class Tally {
     this.jobs = new Jobs(controls.signal, () => this.report(null));
   }
 
-  watch(run: Run, client: ModelClient | undefined, entries: Entry[]): void {
+  watch(run: Run | undefined, client: ModelClient | undefined, entries: Entry[]): void {
     [this.run, this.client, this.entries] = [run, client, entries];
   }
 
   report(notice: string | null): void {
     const { stage } = this.jobs;
-    const [start, end] = SHARES[stage];
-    const inWave = (this.run?.waveExchanges ?? 0) * (start + (end - start) * this.jobs.fraction);
-    const fraction = Math.min(1, (this.exchanges + inWave) / Math.max(1, exchangesIn(this.entries)));
+    const share = SHARES[stage];
+    const [fraction, seconds] = share
+      ? [this.fractionAt(share), this.seconds]
+      : [this.jobs.fraction, this.jobs.seconds];
     this.controls.onProgress?.({
       stage,
       conversationsDone: this.entries.length - (this.run?.waiting.size ?? this.entries.length),
       conversations: this.entries.length,
       fraction,
       spentUsd: this.client?.spentUsd ?? 0,
-      secondsLeft:
-        fraction > 0.02 && !this.options.batchApi ? Math.ceil((this.seconds * (1 - fraction)) / fraction) : null,
+      secondsLeft: fraction > 0.02 && !this.options.batchApi ? Math.ceil((seconds * (1 - fraction)) / fraction) : null,
       notice,
     });
   }
@@ -97,11 +98,17 @@ export class Tally {
       exchanges_processed: this.exchanges,
       pages_created: [...created].sort(),
       pages_updated: [...updated].filter((path) => !created.has(path)).sort(),
+      reviewed: this.reviewed.critique + this.reviewed.research > 0 ? this.reviewed : undefined,
       cost_usd: Number((this.client?.spentUsd ?? 0).toFixed(6)),
       duration_seconds: this.seconds,
       failures,
       warnings: [...this.warnings],
     };
+  }
+
+  private fractionAt([start, end]: [number, number]): number {
+    const inWave = (this.run?.waveExchanges ?? 0) * (start + (end - start) * this.jobs.fraction);
+    return Math.min(1, (this.exchanges + inWave) / Math.max(1, exchangesIn(this.entries)));
   }
 
   private get exchanges(): number {

@@ -4,8 +4,10 @@ import { itemIdOf } from "../ledger/item";
 import { forgetReplies } from "../model/replies";
 import { plural } from "../text/plural";
 import { Changeset } from "../wiki/changeset";
+import { cacheFolder } from "../wiki/note-cache";
 import type { NoteWrite } from "../wiki/note-change";
 import { noteWrites } from "../wiki/note-writes";
+import { isCritique } from "../wiki/origin";
 import { activeCheckpoints, type Checkpoint, type SourceRecord } from "../wiki/source-record";
 import { reinstate, retire } from "../wiki/take-back";
 import type { Wiki } from "../wiki/wiki";
@@ -40,8 +42,14 @@ export function lastRun({ catalog }: Wiki): Target {
 }
 
 function conversationsOf({ catalog }: Wiki, target: Target): string[] {
-  if ("conversationId" in target) return [target.conversationId];
   const summaries = catalog.entries.flatMap((entry) => ("records" in entry ? entry.records : []));
+  if ("conversationId" in target) {
+    // A critique quotes its page, so it goes with any conversation that fed the page.
+    const fed = summaries.flatMap((one) => (one.conversationId === target.conversationId ? one.pageIds : []));
+    return [
+      ...new Set([target.conversationId, ...fed.flatMap((id) => catalog.conversationsOf(id).filter(isCritique))]),
+    ];
+  }
   return [...new Set(summaries.filter(({ runs }) => target.run in runs).map(({ conversationId }) => conversationId))];
 }
 
@@ -63,7 +71,8 @@ async function plan(wiki: Wiki, target: Target): Promise<Plan> {
         `No conversation with the id "${id}" has a source note here. The id is in that note's properties.`,
       );
     const record = await changes.record(known);
-    conversations.push({ id, title: record.title });
+    const isAlongside = "conversationId" in target && id !== target.conversationId;
+    if (!isAlongside) conversations.push({ id, title: record.title });
     const going = record.checkpoints.filter(({ run }) => !("run" in target) || run === target.run);
     await retire(changes, going, "undo");
     record.checkpoints = record.checkpoints.filter((checkpoint) => !going.includes(checkpoint));
@@ -73,7 +82,7 @@ async function plan(wiki: Wiki, target: Target): Promise<Plan> {
         changes,
         record.checkpoints.filter(({ retiredBy }) => retiredBy === target.run),
       );
-    else Object.assign(record, { never: true, title: "", url: null, adopted: [] });
+    else if (!isAlongside) Object.assign(record, { never: true, title: "", url: null, adopted: [] });
     const items = new Set(activeCheckpoints(record).flatMap(({ deltas }) => deltas.map(itemIdOf)));
     record.marks = record.marks.filter((mark) => items.has(itemIdOf(mark)));
   }
@@ -113,10 +122,14 @@ export function takeBack(wiki: Wiki, target: Target, controls: Controls): Promis
     const logs: Files = [];
     for (const [record, checkpoints] of removed) {
       for (const { number } of checkpoints) files.push([recordPath(record.conversationId, number), null]);
-      logs.push(...(await logsAfter(session, record, checkpoints, changes.time)));
+      logs.push(...(await logsAfter(session, record, checkpoints, changes.time, "conversationId" in target)));
     }
     await dequeue(wiki, target, new Set(reversal.conversations.map(({ id }) => id)));
-    if ("conversationId" in target) await forgetReplies(wiki.store, wiki.logsFolder, target.conversationId);
+    if ("conversationId" in target) {
+      await forgetReplies(wiki.store, wiki.logsFolder, target.conversationId);
+      // The caches of the search and the ledger hold its words too.
+      await wiki.store.remove(cacheFolder(wiki.logsFolder));
+    }
 
     const name = "run" in target ? `undo run:${target.run}` : `withdraw conversation:${target.conversationId}`;
     const message = `[InsightMesh ${name}] ${plural(reversal.pages_changed.length, "page")} changed, ${reversal.pages_trashed.length} removed`;
@@ -133,6 +146,7 @@ async function logsAfter(
   record: SourceRecord,
   checkpoints: Checkpoint[],
   time: string,
+  isWithdrawal: boolean,
 ): Promise<Files> {
   const { store, historyFolder, logsFolder } = wiki;
   const links = (await readRecords(store, historyFolder, record.conversationId)).map((one) => one.links);
@@ -144,7 +158,7 @@ async function logsAfter(
     if (isOwn && (await store.stat(path)))
       logs.push([path, cursorText(record, checkpoints.at(-1)?.source ?? "", time)]);
   }
-  if (!record.never) return logs;
+  if (!isWithdrawal) return logs;
   const here = (await store.list(logsFolder)).files.map((name) => `${logsFolder}/${name}`);
   const own = [...here, ...links.map((link) => link.session_log)].filter((path) =>
     path.includes(sessionLogMark(record.conversationId)),

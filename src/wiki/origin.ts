@@ -20,3 +20,13 @@ export function originOf({ provider }: Pick<SourceRecord, "provider">): Origin {
   if (provider === null) return { name: "Transcript", asker: "You" };
   return ORIGINS[provider] ?? { name: provider, asker: "You" };
 }
+
+export type ReviewProvider = "critic" | "web";
+
+/** A page's critiques are one conversation, and its web sources another. */
+export const reviewSourceId = (provider: ReviewProvider, pageId: string): string => `_${provider}-${pageId}`;
+
+export const isCritique = (conversationId: string): boolean => conversationId.startsWith(reviewSourceId("critic", ""));
+
+export const isReview = (conversationId: string): boolean =>
+  isCritique(conversationId) || conversationId.startsWith(reviewSourceId("web", ""));

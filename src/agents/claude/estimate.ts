@@ -1,18 +1,19 @@
 import { costOf, type Models, type Prices } from "../../model/prices";
 import { UNCACHED_CALLS } from "../../model/prompt-cache";
 import { countTokens } from "../../model/tokens";
-import { WAVE_WIDTH } from "../engine";
+import { reviewersOf, WAVE_WIDTH, type ReviewSwitches } from "../engine";
 import { DRAFT_PROMPT } from "./draft";
 import { EXTRACT_PROMPT } from "./extract";
 import { JUDGE_PROMPT } from "./judge";
 import { PLAN_PROMPT } from "./plan";
+import { reviewCost, reviewSeconds } from "./review-estimate";
 
 export interface SliceSize {
   tokens: number;
   exchanges: number;
 }
 
-export interface EstimateOptions {
+export interface EstimateOptions extends ReviewSwitches {
   models: Models;
   prices?: Prices;
   batchApi: boolean;
@@ -106,7 +107,8 @@ function secondsOf(round: CallSize[]): number {
 }
 
 /** The price and time of an import. `sizes` has each conversation's slices. */
-export function estimateCost(sizes: SliceSize[][], { models, prices, batchApi }: EstimateOptions): Estimate {
+export function estimateCost(sizes: SliceSize[][], options: EstimateOptions): Estimate {
+  const { models, prices, batchApi } = options;
   const waves = wavesOf(sizes).map(roundsOf);
   const price = (model: string, call: CallSize, { batch = false, cached = false } = {}): number => {
     const cacheReadTokens = cached ? call.instructions : 0;
@@ -121,5 +123,15 @@ export function estimateCost(sizes: SliceSize[][], { models, prices, batchApi }:
     );
   const liveRounds = waves.flatMap(({ planning, judging, drafting }) => [planning, judging, batchApi ? [] : drafting]);
   const batchSeconds = batchApi && drafts.length > 0 ? ASSUMED.batchSeconds : 0;
-  return { costUsd: sum(small) + sum(drafts), seconds: Math.ceil(sum(liveRounds.map(secondsOf)) + batchSeconds) };
+  // Each draft counts as a page to review. Drafts that go to one page make it cheaper than this.
+  const pages = waves.flatMap((wave) => wave.drafting).map(({ input, output }) => ({ page: output, sources: input }));
+  const reviewers = reviewersOf(options);
+  const reviews = reviewers.flatMap((one) =>
+    pages.map((page) => reviewCost(one, page, { model: models.main, prices })),
+  );
+  const reviewing = sum(reviewers.map(reviewSeconds)) * Math.ceil(pages.length / WAVE_WIDTH);
+  return {
+    costUsd: sum(small) + sum(drafts) + sum(reviews),
+    seconds: Math.ceil(sum(liveRounds.map(secondsOf)) + batchSeconds + reviewing),
+  };
 }

@@ -18,9 +18,9 @@ export function shown({ time, user, assistant }: Passage, position: number): obj
   return { n: position + 1, date: time?.slice(0, 10), user, assistant };
 }
 
-/** The passages that a reply names, in order. Numbers that were never given are dropped. */
-export function named(numbers: number[], passages: Passage[]): Passage[] {
-  return [...new Set(numbers)].sort((a, b) => a - b).flatMap((number) => passages[number - 1] ?? []);
+/** The items that a reply names, in order. Numbers that were never given are dropped. */
+export function named<T>(numbers: number[], items: T[]): T[] {
+  return [...new Set(numbers)].sort((a, b) => a - b).flatMap((number) => items[number - 1] ?? []);
 }
 
 export const conversationsOf = (passages: Passage[]): string[] => [

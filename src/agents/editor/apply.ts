@@ -34,7 +34,7 @@ export function applyProposal(editing: Editing, proposal: Proposal): void {
     page.apply({ op: "cite", hash, anchors });
     return claim(editing, hash, anchors);
   }
-  if (op === "confirm" || ownership.wasWritten(hash)) return;
+  if (op === "confirm" || (ownership.wasWritten(hash) && !proposal.isAskedFor)) return;
 
   const text = editing.withLinks(proposal.text);
   const target = proposal.target === undefined ? undefined : page.text.find(proposal.target);

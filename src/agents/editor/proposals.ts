@@ -4,7 +4,7 @@ import { blockSpans, isHeading } from "../../text/markdown";
 import { maskSecrets } from "../../text/secrets";
 import { BETWEEN_LISTS, hashOf, RELATED } from "../../wiki/page/blocks";
 import type { DisputeKind } from "../../wiki/page/edit";
-import type { DraftRequest, Operation } from "../engine";
+import type { DraftRequest, Operation, Passage } from "../engine";
 
 /** An operation on one block, checked and inert. */
 export interface Proposal {
@@ -15,6 +15,13 @@ export interface Proposal {
   /** The hash of the block that it confirms, revises or disputes, or that an added block follows. */
   target?: string;
   kind?: DisputeKind;
+  /** The user asked for this very block, so it goes in even if they once deleted the same words. */
+  isAskedFor?: boolean;
+}
+
+/** What the operations were made from. */
+interface Material extends Pick<DraftRequest, "blocks"> {
+  passages: Pick<Passage, "anchor" | "user" | "assistant">[];
 }
 
 type Statement = Pick<Proposal, "text" | "section">;
@@ -41,7 +48,7 @@ function statementsIn(markdown: string, firstSection: string): Statement[] {
  * The first half of the Editor: what an engine proposed, less whatever its material does not bear out.
  * Citations and URLs that it was never given are dropped, and so is a statement that is left without a citation.
  */
-export async function proposalsOf(operations: Operation[], { passages, blocks }: DraftRequest): Promise<Proposal[]> {
+export async function proposalsOf(operations: Operation[], { passages, blocks }: Material): Promise<Proposal[]> {
   const given = new Set(passages.map(({ anchor }) => anchor));
   const material = [
     ...passages.flatMap(({ user, assistant }) => [user, assistant]),

@@ -2,6 +2,7 @@ import { shortId } from "../../text/hash";
 import { maskSecrets } from "../../text/secrets";
 import type { Changeset } from "../../wiki/changeset";
 import { withoutLinks } from "../../wiki/links";
+import { isCritique } from "../../wiki/origin";
 import { RELATED } from "../../wiki/page/blocks";
 import { citationsIn, withoutCitations } from "../../wiki/page/citations";
 import type { OpenPage } from "../../wiki/page/open-page";
@@ -27,7 +28,7 @@ export async function writablePage(
 
 /**
  * A page as an engine may see it. What the user wrote there stays on the device, and so do the blocks
- * that cite only `replaced` exchanges, which are being processed again.
+ * that cite only `replaced` exchanges, which are being processed again. A critique is no part of the page.
  */
 export async function viewOf(changes: Changeset, pageId: string, replaced: Set<string>): Promise<ViewBlock[]> {
   const { id, page } = await writablePage(changes, pageId);
@@ -39,7 +40,7 @@ export async function viewOf(changes: Changeset, pageId: string, replaced: Set<s
     const sources = citationsIn(block.raw).flatMap((anchor) => ownership.sourceOf(anchor)?.conversationId ?? []);
     const section = page.text.headingOver(block)?.title ?? "";
     const isShown = owned ? !block.anchors.every((anchor) => replaced.has(anchor)) : sources.length > 0 || isFromPython;
-    if (!block.isStatement || !isShown || section === RELATED) return [];
+    if (!block.isStatement || !isShown || section === RELATED || sources.some(isCritique)) return [];
     const markdown = maskSecrets(withoutCitations(withoutLinks(block.text)));
     return [
       {

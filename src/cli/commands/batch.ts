@@ -1,5 +1,5 @@
-import { InvalidArgumentError, type Command } from "commander";
-import { vaultCommand, withModelFlags, type ModelFlags, type VaultFlags } from "./options";
+import type { Command } from "commander";
+import { positive, vaultCommand, withModelFlags, type ModelFlags, type VaultFlags } from "./options";
 
 export interface BatchFlags extends VaultFlags, ModelFlags {
   conversation?: string[];
@@ -11,12 +11,8 @@ export interface BatchFlags extends VaultFlags, ModelFlags {
   retry?: boolean;
   reprocess?: boolean;
   batchApi?: boolean;
-}
-
-function positive(value: string): number {
-  if (!/^\d+$/.test(value) || Number(value) === 0)
-    throw new InvalidArgumentError("It must be a whole number greater than 0.");
-  return Number(value);
+  critique?: boolean;
+  research?: boolean;
 }
 
 function importCommand(name: string, description: string): Command {
@@ -33,7 +29,9 @@ function importCommand(name: string, description: string): Command {
     .option("--force-resume", "continue a changed conversation from its first changed exchange")
     .option("--retry", "try again a conversation that failed")
     .option("--reprocess", "start again, replacing the conversation's earlier contribution")
-    .option("--batch-api", "draft through Message Batches: cheaper, slower");
+    .option("--batch-api", "draft through Message Batches: cheaper, slower")
+    .option("--critique", "then critique each page that was created or updated")
+    .option("--research", "then check each such page on the web");
   return withModelFlags(command);
 }
 

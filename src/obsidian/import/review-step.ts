@@ -52,7 +52,7 @@ const TOGGLES: Toggle[] = [
   {
     key: "research",
     name: "Research the pages",
-    desc: "Checks each page on the web and fills gaps. This costs several times the import.",
+    desc: "Checks each page on the web and fills gaps. It costs far more than the import itself.",
     isOffered: (_request, engine) => engine === "claude",
   },
 ];

@@ -1,5 +1,6 @@
 // The pane for notes other than pages.
 import type { Item } from "../../ledger/item";
+import { describeReviews } from "../../pipeline/describe";
 import { dollars } from "../../text/amounts";
 import { fileNameOf, stemOf } from "../../text/paths";
 import { plural } from "../../text/plural";
@@ -65,7 +66,8 @@ function drawRun(surface: Surface, parent: HTMLElement, { catalog }: Wiki, run: 
   if (unfinished) badge(heading, unfinished, "warning");
   if (run.undone) badge(heading, "Undone or replaced");
   const cost = run.engine === "offline" ? "offline" : dollars(run.cost_usd);
-  muted(el, dotted(fileNameOf(run.source), plural(run.conversations_processed, "conversation"), cost));
+  const imported = run.conversations_processed > 0 && plural(run.conversations_processed, "conversation");
+  muted(el, dotted(fileNameOf(run.source), imported, ...describeReviews(run), cost));
   if (run.message) el.createDiv({ text: run.message });
 
   const foldOut = <T>(title: string, all: T[], drawOne: (line: HTMLElement, one: T) => unknown): void => {

@@ -1,9 +1,10 @@
-import type { DisputeKind } from "./edit";
+import { disputeKindSchema, type DisputeKind } from "./edit";
 
 /** The first line of a callout that holds both statements, or that answers the user's own block above it. */
 const HEADERS = {
   disagreement: { both: "> [!warning] Chats disagree", answer: "> [!warning] A chat disagrees with the text above" },
   changed: { both: "> [!info] Changed over time", answer: "> [!info] Changed since the text above" },
+  web: { both: "> [!warning] The web disagrees", answer: "> [!warning] The web disagrees with the text above" },
 };
 
 const UNDATED = "Undated";
@@ -17,7 +18,7 @@ export const BEFORE_SIDE = new RegExp(`\\r?\\n(?:>[ \\t]*\\r?\\n)?(?=${LABEL})`,
 export const disputeHeader = (kind: DisputeKind, holds: "both" | "answer"): string => HEADERS[kind][holds];
 
 export function readDisputeHeader(line: string): { kind: DisputeKind; holds: "both" | "answer" } | null {
-  for (const kind of ["disagreement", "changed"] as const) {
+  for (const kind of disputeKindSchema.options) {
     for (const holds of ["both", "answer"] as const)
       if (line.trimEnd() === HEADERS[kind][holds]) return { kind, holds };
   }

@@ -4,7 +4,7 @@ const hash = z.string();
 const anchors = z.array(z.string());
 const day = z.string().nullable();
 
-export const disputeKindSchema = z.enum(["disagreement", "changed"]);
+export const disputeKindSchema = z.enum(["disagreement", "changed", "web"]);
 export type DisputeKind = z.infer<typeof disputeKindSchema>;
 
 /**

@@ -4,6 +4,7 @@ import { readRecords, recordPath } from "../../history/checkpoint-record";
 import { textList, WIKI_TAG } from "../catalog-entry";
 import { hasComments, type Properties } from "../frontmatter";
 import { nameKey } from "../links";
+import { isReview } from "../origin";
 import type { Wiki } from "../wiki";
 import type { OpenPage } from "./open-page";
 import type { Held } from "./ownership";
@@ -73,10 +74,12 @@ export async function restamped(wiki: Wiki, page: OpenPage, before: Held[], now:
     return [...new Set([...kept, ...[...wanted].filter((value) => !old.has(value))])];
   };
   const aliases = shifted(properties.aliases, ({ contribution }) => contribution.aliases);
+  // A review says nothing of what the page is about, or of how it was made.
+  const authors = now.filter(({ record }) => !isReview(record.conversationId));
   const gistIsOurs = !properties.gist || before.some(({ contribution }) => contribution.gist === properties.gist);
   const subject = {
     aliases: aliases.length > 0 ? aliases : undefined,
-    gist: gistIsOurs ? now[0]?.contribution.gist : properties.gist,
+    gist: gistIsOurs ? authors[0]?.contribution.gist : properties.gist,
     tags: shifted(properties.tags, ({ contribution }) => contribution.tags),
   };
 
@@ -96,12 +99,13 @@ export async function restamped(wiki: Wiki, page: OpenPage, before: Held[], now:
   const providerIds = ({ record }: Held): string[] =>
     record.conversationId.startsWith("_") ? [] : [record.conversationId];
   const inheritedIds = inheritedSchema.parse(latest.contribution.inherited ?? {}).provenance?.conversations ?? [];
-  const engines = new Set(now.map(({ checkpoint }) => checkpoint.engine));
+  const engines = new Set(authors.map(({ checkpoint }) => checkpoint.engine));
+  const made = authors.at(-1)?.checkpoint;
   return {
     ...subject,
     updated: latest.checkpoint.at,
-    source: latest.checkpoint.source,
-    engine: engines.size > 1 ? "mixed" : latest.checkpoint.engine,
+    source: made?.source ?? (latest.contribution.inherited ?? latest.checkpoint).source,
+    engine: engines.size > 1 ? "mixed" : made?.engine,
     insightmesh_id: page.id,
     provenance: {
       latest_checkpoint: `${wiki.historyFolder}/${recordPath(latest.record.conversationId, latest.checkpoint.number)}`,

@@ -26,9 +26,9 @@ export function clipped(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most).replace(/\s+\S{0,30}$|\p{Cs}$/u, "")} …` : text;
 }
 
-/** The start of some Markdown, as a reader sees it. A table loses its rule and its outer bars. */
+/** The start of some Markdown, as a reader sees it. A table loses its rule and its outer bars, and a callout its type. */
 export const excerpt = (markdown: string, most: number): string =>
-  clipped(plainText(markdown.slice(0, SAMPLE)).replace(/^\|[-:| ]+\n|^\| | \|$/gm, ""), most);
+  clipped(plainText(markdown.slice(0, SAMPLE)).replace(/^\|[-:| ]+\n|^\| | \|$|^\[!\w+\][-+]? /gm, ""), most);
 
 /** A short message whole, and of a long one the paragraph that has most words in common with the statement. */
 function passage(message: string, statement: string): string {

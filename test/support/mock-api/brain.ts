@@ -7,6 +7,8 @@ import { signatureFor, validate } from "./validate";
 
 export const THINKING_TOKENS = 16;
 const LEAST_CACHED_TOKENS = 512;
+/** What a search returns is billed as input. */
+const SEARCH_RESULT_TOKENS = 8000;
 const CACHE_MS = 300_000;
 
 type Content = Body["messages"][number]["content"] | undefined;
@@ -77,7 +79,7 @@ export class Brain {
       if (isErrorName(script.fault)) throw ERRORS[script.fault](script.retryAfter);
       const usual = answerer?.answer(call, this.settings) ?? { text: call.text.slice(0, 200) };
       const json = script.reply?.(call, usual.json) ?? script.json;
-      const said = json === undefined ? { ...usual, ...script } : { ...script, json };
+      const said = json === undefined ? { ...(script.text === undefined && usual), ...script } : { ...script, json };
       return { call, fault: script.fault, message: this.compose(call, said) };
     } catch (error) {
       call.status = (error as { status?: number }).status ?? 500;
@@ -131,7 +133,7 @@ export class Brain {
     const cached = isMarked && tokensIn(prefix) >= LEAST_CACHED_TOKENS ? tokensIn(prefix) : 0;
     const isReadable = (this.cachedUntil.get(body.model + prefix) ?? 0) > Date.now();
     return {
-      input_tokens: inputTokens - cached,
+      input_tokens: inputTokens - cached + searches * SEARCH_RESULT_TOKENS,
       output_tokens: outputTokens,
       cache_read_input_tokens: isReadable ? cached : 0,
       cache_creation_input_tokens: isReadable ? 0 : cached,

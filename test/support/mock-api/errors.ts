@@ -22,6 +22,7 @@ export const ERRORS = {
   lowBalance: () => invalid("Your credit balance is too low to access the Anthropic API."),
   userSpendLimit: () => invalid("You have reached your specified API usage limits."),
   retention: () => invalid("This model requires data retention to be enabled for your organization."),
+  searchDisabled: () => invalid("Web search is not enabled for this organization."),
   unauthorized: () => new ApiError(401, "authentication_error", "Invalid API key."),
   noCredit: () => new ApiError(402, "billing_error", "There is a problem with your billing."),
   forbidden: () => new ApiError(403, "permission_error", "Your API key may not use this resource."),

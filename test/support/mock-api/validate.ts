@@ -3,6 +3,7 @@ import * as z from "zod";
 import { invalid, notFound } from "./errors";
 import { MODELS, OUTPUT_TOKENS } from "./models";
 import type { Body } from "./types";
+import { sealOf } from "./web";
 
 const cacheControl = z.strictObject({ type: z.literal("ephemeral"), ttl: z.enum(["5m", "1h"]).optional() }).nullish();
 const text = z.string().regex(/\S/, "text must not be empty");
@@ -93,6 +94,9 @@ function checkTurns(body: Body) {
       if (block.type === "document" && block.citations?.enabled && body.output_config?.format)
         throw invalid("citations cannot be used with an output format");
       if (block.type === "text" && isUser && block.citations) throw invalid("citations are not allowed on user text");
+      const results = block.type === "web_search_tool_result" && Array.isArray(block.content) ? block.content : [];
+      if (results.some(({ url, encrypted_content }) => encrypted_content !== sealOf(url)))
+        throw invalid("encrypted_content was changed.");
       if (block.type === "thinking" && (block.thinking !== "" || block.signature !== signatureFor(body, turn)))
         throw invalid("A thinking block or what came before it was changed.");
       if (

@@ -1,0 +1,41 @@
+import type { Reviewer } from "../../agents/engine";
+import { UserError } from "../../errors";
+import { engineProblems, reviewPage } from "../../pipeline/review/one-page";
+import type { ImportProgress } from "../../pipeline/tally";
+import { dollars } from "../../text/amounts";
+import { Wiki } from "../../wiki/wiki";
+import type { Context } from "../context";
+import { offer } from "../widgets";
+
+const WAITING: Record<Reviewer, (title: string) => string> = {
+  critique: (title) => `Claude is reading "${title}" beside its sources…`,
+  research: (title) => `Claude is checking "${title}" on the web…`,
+};
+
+/** Reviews the open page. A notice stands for it meanwhile, so that the user can read on. */
+export async function reviewOpenPage(context: Context, reviewer: Reviewer): Promise<void> {
+  const page = (await context.wiki()).catalog.at(context.app.workspace.getActiveFile()?.path ?? "");
+  if (page?.kind !== "page") throw new UserError("Open a wiki page first.");
+  const [problem] = engineProblems([reviewer], context.settings.engine);
+  if (problem) throw new UserError(problem);
+  const settings = context.modelSettings();
+  if (!settings.apiKey)
+    throw new UserError("This needs an API key, and this device has none. Enter one in the settings.");
+
+  // Not the shared wiki: a refresh from elsewhere would drop the note names that the run has claimed.
+  const wiki = await Wiki.open(context.store);
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort();
+  context.plugin.register(cancel);
+  const waiting = offer(context, WAITING[reviewer](page.title), { Cancel: cancel });
+  const onProgress = ({ notice }: ImportProgress): void => {
+    if (notice) waiting.messageEl.firstElementChild?.setText(notice);
+  };
+  const controls = { ...context.controls, signal: controller.signal, settings, onProgress };
+  const { summary, cost_usd, changed } = await reviewPage(wiki, reviewer, page.id, controls).finally(() =>
+    waiting.hide(),
+  );
+  if (context.controls.signal.aborted) return;
+  const actions = { "Show page": () => context.open(page.path) };
+  offer(context, `${summary} ${dollars(cost_usd)} spent.`, changed ? actions : {});
+}

@@ -1,0 +1,89 @@
+import { reviewCost } from "../../agents/claude/review-estimate";
+import { tokensOf } from "../../agents/claude/material";
+import type { Reviewer } from "../../agents/engine";
+import { messageOf, RunStopped, UserError } from "../../errors";
+import { writeRunLog, type RunLog } from "../../history/run-log";
+import { countTokens } from "../../model/tokens";
+import { dollars } from "../../text/amounts";
+import type { Wiki } from "../../wiki/wiki";
+import { modelClient, type ModelSettings } from "../engines";
+import { newRunId, type RunOptions } from "../queue";
+import { withSession } from "../session";
+import { Tally, type ImportControls } from "../tally";
+import { sourcesOf } from "./critique";
+import { readPage, type ReviewedPage } from "./page";
+import type { Review } from "./review";
+import { AGENTS, recordReviews } from "./reviewers";
+
+/** What `critique --json` and `research --json` print. */
+export interface ReviewResult
+  extends Pick<Review, "summary" | "findings">, Pick<RunLog, "run" | "cost_usd" | "warnings"> {
+  page: string;
+  changed: boolean;
+}
+
+/** For pre-flight. */
+export function engineProblems(reviewers: Reviewer[], engine: RunOptions["engine"]): string[] {
+  if (engine === "claude") return [];
+  return reviewers.map((one) => `${AGENTS[one].name} needs Claude, and the engine is offline. Switch it to use this.`);
+}
+
+async function checkCap(wiki: Wiki, reviewer: Reviewer, page: ReviewedPage, settings: ModelSettings): Promise<void> {
+  const { models, prices, maxCostUsd } = settings;
+  const size = {
+    page: countTokens(page.blocks.map(({ markdown }) => markdown).join()),
+    sources: tokensOf(await sourcesOf(wiki, page)),
+  };
+  const costUsd = reviewCost(reviewer, size, { model: models.main, prices });
+  if (costUsd <= maxCostUsd) return;
+  const over = `The estimate of ${dollars(costUsd)} is over the cap of ${dollars(maxCostUsd)}`;
+  throw new UserError(`${over}, so nothing was spent. Raise the cap.`, 2);
+}
+
+/** Reviews one page afresh, as a run of its own. One that fails is logged with what it cost, and then throws. */
+export function reviewPage(
+  wiki: Wiki,
+  reviewer: Reviewer,
+  id: string,
+  controls: ImportControls,
+): Promise<ReviewResult> {
+  const { stage, review } = AGENTS[reviewer];
+  const options: RunOptions = { engine: "claude", exportPath: reviewer, reprocess: false, batchApi: false };
+  const tally = new Tally(controls, options, []);
+  return withSession(wiki, tally.controls, async (session) => {
+    const { signal, settings } = controls;
+    const run = newRunId();
+    const page = await readPage(wiki, id, run);
+    await checkCap(wiki, reviewer, page, settings);
+    const client = modelClient(wiki, settings, { signal, fresh: run, onNotice: (notice) => tally.report(notice) });
+    tally.watch(undefined, client, []);
+    const log = async (pages_updated: string[], stop?: RunStopped): Promise<RunLog> => {
+      const entry = { ...tally.log(run, stop), source: page.path, pages_updated };
+      await writeRunLog(wiki.store, await wiki.followLogs(), run, entry);
+      return entry;
+    };
+
+    tally.jobs.begin(stage, 1);
+    const result = await review({ wiki, client, run, warn: session.warn }, page).catch(async (error: unknown) => {
+      const stop = stopOf(error);
+      await log([], stop);
+      throw stop;
+    });
+    tally.reviewed[reviewer]++;
+    const [checkpoint] = await recordReviews(session, { run, options }, [result], tally.jobs.seconds);
+    const { cost_usd, warnings, pages_updated } = await log(checkpoint?.results.pages_updated ?? []);
+    const { summary, findings } = result;
+    return { page: page.path, changed: pages_updated.length > 0, summary, findings, run, cost_usd, warnings };
+  });
+}
+
+/** An import's advice to resume does not fit: a review is simply asked for again. */
+function stopOf(error: unknown): RunStopped {
+  const reason = error instanceof RunStopped ? error.reason : "fault";
+  const why = {
+    cancelled: "Cancelled.",
+    cap: "Stopped before passing the spending cap. Raise it.",
+    fault: messageOf(error),
+  };
+  return new RunStopped(reason, `${why[reason]} The page is unchanged.`);
+}
