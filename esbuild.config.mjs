@@ -1,4 +1,5 @@
 // node esbuild.config.mjs [--watch] [--only plugin|bin] [--out DIR]
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build, context } from "esbuild";
@@ -7,7 +8,22 @@ const { values } = parseArgs({
   options: { watch: { type: "boolean" }, only: { type: "string" }, out: { type: "string", default: "." } },
 });
 
+/**
+ * The SDK's client builds every part of the API in its constructor, so nothing can be shaken out.
+ * Without these parts, which the plugin never calls, main.js is a fifth smaller.
+ */
+const withoutUnusedApis = {
+  name: "without-unused-apis",
+  setup({ onLoad }) {
+    const unused = /^\s*(this\.\w+ = new API\.|Anthropic\.)(Beta|Organization|Skills|UserProfiles)\b.*;$/gm;
+    onLoad({ filter: /@anthropic-ai[\\/]sdk[\\/]client\.mjs$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(unused, ""),
+    }));
+  },
+};
+
 const shared = {
+  plugins: [withoutUnusedApis],
   absWorkingDir: import.meta.dirname,
   bundle: true,
   format: "cjs",

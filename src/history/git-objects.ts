@@ -1,3 +1,4 @@
+import * as git from "isomorphic-git";
 import type { CommitObject, PromiseFsClient, TreeEntry } from "isomorphic-git";
 import { breathe } from "../breathe";
 import { messageOf } from "../errors";
@@ -10,13 +11,11 @@ export class DamageError extends Error {}
 /** Blob ids by path. Null removes a path. */
 export type Edits = Map<string, string | null>;
 
-type Git = typeof import("isomorphic-git");
 type Tree = ReadonlyMap<string, TreeEntry>;
 
 export const isObjectId = (text: string | null | undefined): text is string => /^[0-9a-f]{40}$/.test(text ?? "");
 
 export async function hashBlob(bytes: Uint8Array): Promise<string> {
-  const git = await import("isomorphic-git");
   return (await git.hashBlob({ object: bytes })).oid;
 }
 
@@ -30,18 +29,18 @@ export class GitObjects {
   }
 
   async readBlob(oid: string): Promise<Uint8Array> {
-    return (await this.read((git) => git.readBlob({ ...this.place, oid }))).blob;
+    return (await this.read(() => git.readBlob({ ...this.place, oid }))).blob;
   }
 
   async readCommit(oid: string): Promise<CommitObject> {
-    return (await this.read((git) => git.readCommit({ ...this.place, oid }))).commit;
+    return (await this.read(() => git.readCommit({ ...this.place, oid }))).commit;
   }
 
   async readTree(oid: string | null): Promise<Tree> {
     if (oid === null) return new Map();
     let tree = this.trees.get(oid);
     if (!tree) {
-      const entries = (await this.read((git) => git.readTree({ ...this.place, oid }))).tree;
+      const entries = (await this.read(() => git.readTree({ ...this.place, oid }))).tree;
       this.trees.set(oid, (tree = new Map(entries.map((entry) => [entry.path, entry]))));
     }
     return tree;
@@ -57,8 +56,7 @@ export class GitObjects {
     return oid;
   }
 
-  async writeBlob(blob: Uint8Array): Promise<string> {
-    const git = await import("isomorphic-git");
+  writeBlob(blob: Uint8Array): Promise<string> {
     return git.writeBlob({ ...this.place, blob });
   }
 
@@ -81,7 +79,6 @@ export class GitObjects {
     if (tree.size === 0) return null;
 
     await breathe();
-    const git = await import("isomorphic-git");
     const oid = await git.writeTree({ ...this.place, tree: [...tree.values()] });
     if (base) this.trees.delete(base);
     this.trees.set(oid, tree);
@@ -89,7 +86,6 @@ export class GitObjects {
   }
 
   async writeCommit(tree: string | null, parent: string[], message: string, time: Date): Promise<string> {
-    const git = await import("isomorphic-git");
     const timestamp = Math.floor(time.getTime() / 1000);
     const author = { name: "InsightMesh", email: "insightmesh@local", timestamp, timezoneOffset: 0 };
     tree ??= await git.writeTree({ ...this.place, tree: [] });
@@ -97,10 +93,9 @@ export class GitObjects {
     return git.writeCommit({ ...this.place, commit });
   }
 
-  private async read<T>(job: (git: Git) => Promise<T>): Promise<T> {
-    const git = await import("isomorphic-git");
+  private async read<T>(job: () => Promise<T>): Promise<T> {
     await breathe();
-    return job(git).catch((error: unknown) => {
+    return job().catch((error: unknown) => {
       throw error instanceof DiskError ? error : new DamageError(messageOf(error));
     });
   }
