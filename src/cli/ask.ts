@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import { answerText, citationLabel, type CitedAnswer } from "../agents/ask/cited-answer";
+import { citationLabel, spellMarks, withNotice, type CitedAnswer } from "../agents/ask/cited-answer";
 import { cancelled, UserError } from "../errors";
 import type { RunLog } from "../history/run-log";
 import { Dialogue, type Turn } from "../pipeline/ask";
@@ -10,7 +10,7 @@ import { modelProblems, modelSettings } from "./model-settings";
 import { printNotice, printResult } from "./output";
 import { CANCELLED, openWiki, processControls, vaultProblems } from "./vault";
 
-const textOf = (answer: CitedAnswer): string => answerText(answer, (number) => `[${number}]`);
+const textOf = (answer: CitedAnswer): string => spellMarks(withNotice(answer), (number) => `[${number}]`);
 
 /** Ctrl-D skips the questions that are left. */
 async function clarify(questions: string[], signal: AbortSignal): Promise<string[]> {

@@ -1,13 +1,14 @@
 import { answer } from "../agents/ask/answer";
-import { answerText, MARK, type CitedAnswer } from "../agents/ask/cited-answer";
+import { MARK, spellMarks, type CitedAnswer } from "../agents/ask/cited-answer";
 import { gatherEvidence } from "../agents/ask/evidence";
 import { phrasesOf, type Inquiry, type QuestionAndAnswer } from "../agents/ask/inquiry";
 import { offlineAnswer } from "../agents/ask/offline";
 import { refine } from "../agents/ask/refiner";
-import { cancelled, UserError } from "../errors";
+import { cancelled, RunStopped, UserError } from "../errors";
 import type { Conversation, Exchange } from "../exports/conversation";
 import type { RunLog } from "../history/run-log";
 import type { ClientOptions, ModelClient } from "../model/client";
+import { dollars } from "../text/amounts";
 import { shortId } from "../text/hash";
 import { maskSecrets } from "../text/secrets";
 import { Ledgers } from "../wiki/ledgers";
@@ -43,7 +44,7 @@ const TITLE_LENGTH = 80;
 /** A turn as a chat would have it. The numbers of its citations mean nothing elsewhere. */
 function spoken(turn: Turn): QuestionAndAnswer {
   const clarified = turn.clarifications.map(({ question, answer }) => `${question} ${answer}`);
-  return { question: [turn.question, ...clarified].join("\n\n"), answer: answerText(turn, () => "") };
+  return { question: [turn.question, ...clarified].join("\n\n"), answer: spellMarks(turn.markdown, () => "") };
 }
 
 function exchangeOf(turn: Turn): Exchange {
@@ -86,6 +87,12 @@ export class Dialogue {
       this.turns.push(turn);
       await Promise.allSettled([search.saveCache(), this.ledgers.saveCache()]);
       return turn;
+    } catch (error) {
+      // A question cannot be resumed, as an import can.
+      if (!(error instanceof RunStopped && error.reason === "cap")) throw error;
+      throw new UserError(
+        `The answer could pass the spending cap of ${dollars(settings.maxCostUsd)}. Raise it and ask again.`,
+      );
     } finally {
       this.spentUsd += client?.spentUsd ?? 0;
     }

@@ -107,6 +107,14 @@ describe("ask", () => {
     expect(vault.notes()).toEqual(imported.notes());
   });
 
+  it("saves no caveat into a page, and goes on citing the original chat", async () => {
+    const vault = imported.copy();
+    const args = ["ask", "Why does my rye levain smell of acetone?", "--vault", vault.folder, "--engine", "offline"];
+    expect((await runBin([...args, "--save"])).stdout).toContain('never mentions "levain"');
+    expect(JSON.stringify(vault.contents(vault.notes()))).not.toContain("never mentions");
+    expect((await runBin([...args, "--json"])).json().citations[0].path).toBe(SOURCE);
+  });
+
   it("spends nothing past the cap or without a key", async () => {
     const capped = await ask(imported.copy(), QUESTION, "--max-cost", "0");
     expect(capped).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("spending cap") });

@@ -74,7 +74,7 @@ describe("Ask a question", () => {
     await page.getByLabel("Of what?").waitFor();
     await typeAndEnter(host, "acetone");
     await page.keyboard.press("Enter");
-    await page.getByText(/^\$0\.\d+ spent\.$/).waitFor();
+    await page.getByText(/^\$0\.\d+ spent in all\.$/).waitFor();
     expect(mock.api.callsOf("answer")[0].material).toMatchObject({
       clarifications: [{ question: "Of what?", answer: "acetone" }],
     });

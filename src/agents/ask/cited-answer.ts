@@ -7,6 +7,8 @@ import type { Citation, Evidence } from "./evidence";
 export interface CitedAnswer {
   /** Inert Markdown, in which a `MARK` ends each statement. */
   markdown: string;
+  /** Inert Markdown too: what the program has to say first, such as that the wiki has no answer. It is never saved. */
+  notice: string;
   /** Numbered from 1, in the order of their first use. */
   citations: Citation[];
   /** The other pages that tell of what is cited. */
@@ -49,9 +51,9 @@ export class Citations {
     return [...new Set(numbers)].map((number) => `〚${number}〛`).join("");
   }
 
-  around(markdown: string): CitedAnswer {
+  around(markdown: string, notice: string): CitedAnswer {
     const pages = [...this.pages.values()].filter((page) => !this.numbered.some(({ path }) => path === page.path));
-    return { markdown: markdown.replace(ADDRESS_BEFORE_MARK, "$& "), citations: this.numbered, pages };
+    return { markdown: markdown.replace(ADDRESS_BEFORE_MARK, "$& "), notice, citations: this.numbered, pages };
   }
 }
 
@@ -94,17 +96,17 @@ export function checkedAnswer(reply: string, given: Evidence[], { growing }: { g
       !/Code|Math|Table/.test(type) || `${blocks[place - 1]?.text}${type === "Table" ? text : ""}`.includes("[^");
     return lines.join("\n") + (isCovered || mayGrow ? "" : `\n\n${OWN}`);
   });
-  if (!growing && citations.isEmpty && !admitsGap) checked.unshift(NOT_HELD);
+  const notice = !growing && citations.isEmpty && !admitsGap ? NOT_HELD : "";
 
   const urls = new Set(given.flatMap(({ lead, text }) => urlsIn(`${lead}\n${text}`)));
-  return citations.around(inertMarkdown(checked.join("\n\n"), { allowUrl: (url) => urls.has(url) }));
+  return citations.around(inertMarkdown(checked.join("\n\n"), { allowUrl: (url) => urls.has(url) }), notice);
 }
 
-/** The answer as text. Each number is written as `cite` has it. */
-export function answerText({ markdown }: CitedAnswer, cite: (number: string) => string): string {
-  return markdown
-    .replace(MARK, (_mark, label: string) => (label === "own" ? ` (${OWN_KNOWLEDGE})` : cite(label)))
-    .trim();
+export const withNotice = ({ notice, markdown }: CitedAnswer): string => `${notice}\n\n${markdown}`.trim();
+
+/** An answer's Markdown with its marks written out, each number as `cite` has it. */
+export function spellMarks(markdown: string, cite: (number: string) => string): string {
+  return markdown.replace(MARK, (_mark, label: string) => (label === "own" ? ` (${OWN_KNOWLEDGE})` : cite(label)));
 }
 
 export const citationLabel = ({ title, day }: Citation): string => (day ? `${title}, ${longDay(day)}` : title);

@@ -34,7 +34,7 @@ function caveat(asked: Query, shown: Evidence[]): string {
   const unknown = asked.filter(({ word, forms }) => forms.size === 0 && !isPaired(word)).map(({ word }) => `"${word}"`);
   if (unknown.length === 0 && shown.some((one) => mentions(asked, one).length * 2 >= asked.length)) return "";
   const why = unknown.length > 0 ? `: it never mentions ${inertLine(unknown.slice(0, 3).join(" or "))}` : "";
-  return `*The wiki may not hold the answer${why}. These passages come closest.*\n\n`;
+  return `*The wiki may not hold the answer${why}. These passages come closest.*`;
 }
 
 /** The best passages, cited. Each conversation has its say before any has a second one. */
@@ -42,7 +42,7 @@ export function offlineAnswer(query: Query, evidence: Evidence[]): CitedAnswer {
   const citations = new Citations();
   const asked = query.filter(({ emphasis }) => emphasis === 1);
   const relevant = evidence.filter(({ text, score }) => text && score >= LEAST_SHARE * (evidence[0]?.score ?? 0));
-  if (!bearsOn(asked, relevant)) return citations.around(NOT_HELD);
+  if (!bearsOn(asked, relevant)) return citations.around("", NOT_HELD);
 
   const firstBy = (key: "path" | "anchor"): Evidence[] =>
     relevant.filter((one) => one === relevant.find((other) => placeOf(other, key) === placeOf(one, key)));
@@ -53,5 +53,5 @@ export function offlineAnswer(query: Query, evidence: Evidence[]): CitedAnswer {
     const marks = citations.marksFor([{ ...one, citations: one.citations.slice(0, 1) }]);
     return `${lead}${text}${endsInProse(text) ? "" : "\n\n"}${marks}`;
   });
-  return citations.around(caveat(asked, shown) + passages.join("\n\n---\n\n"));
+  return citations.around(passages.join("\n\n---\n\n"), caveat(asked, shown));
 }

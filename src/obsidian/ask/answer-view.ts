@@ -1,5 +1,5 @@
 import { Component, MarkdownRenderer } from "obsidian";
-import { citationLabel, MARK, OWN_KNOWLEDGE, type CitedAnswer } from "../../agents/ask/cited-answer";
+import { citationLabel, MARK, OWN_KNOWLEDGE, withNotice, type CitedAnswer } from "../../agents/ask/cited-answer";
 import type { Citation } from "../../agents/ask/evidence";
 import type { Context } from "../context";
 import { addNoteLink } from "../widgets";
@@ -32,7 +32,7 @@ export class AnswerView extends Component {
       createDiv({ cls: "markdown-rendered", attr: { dir: "auto" } }),
       this.addChild(new Component()),
     ];
-    await MarkdownRenderer.render(this.context.app, answer.markdown, body, "", owner);
+    await MarkdownRenderer.render(this.context.app, withNotice(answer), body, "", owner);
     this.replaceMarks(body, answer.citations);
     this.removeChild(this.rendered);
     this.rendered = owner;

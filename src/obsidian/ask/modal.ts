@@ -5,7 +5,7 @@ import { describeRun } from "../../pipeline/describe";
 import type { ImportControls } from "../../pipeline/tally";
 import { dollars } from "../../text/amounts";
 import type { Context } from "../context";
-import { addButton, addButtonRow, addList, addMessage, addNoteLink } from "../widgets";
+import { addButton, addList, addMessage, addNoteLink } from "../widgets";
 import { AnswerView } from "./answer-view";
 import { clarify } from "./clarify";
 
@@ -33,7 +33,7 @@ class AskModal extends Modal {
     super(context.app);
     this.setTitle("Ask a question").modalEl.addClass("insightmesh-ask");
     context.plugin.addChild(this.answers).register(() => this.running?.abort(context.controls.signal.reason));
-    const row = addButtonRow(this.contentEl);
+    const row = this.contentEl.createDiv("insightmesh-actions insightmesh-ask-buttons");
     this.buttons = {
       restart: addButton(row, "New question", () => this.restart()),
       save: addButton(row, "Save", () => this.save()),
@@ -69,10 +69,7 @@ class AskModal extends Modal {
           ...controls,
           engine: this.context.settings.engine,
           onNotice: (notice) => this.update(notice ?? "Answering..."),
-          clarify: (questions) => {
-            this.update("The answer depends on this. You can skip it.");
-            return clarify(turnEl, questions, controls.signal).finally(() => this.field.focus());
-          },
+          clarify: (questions) => this.clarify(turnEl, questions, controls.signal),
           onAnswer: (sofar) => {
             this.update("Answering...");
             this.context.attempt(() => view.show(sofar));
@@ -86,6 +83,16 @@ class AskModal extends Modal {
         throw error;
       }
     });
+  }
+
+  private async clarify(turnEl: HTMLElement, questions: string[], signal: AbortSignal): Promise<string[]> {
+    this.update("The answer depends on this. You can skip it.");
+    this.field.hide();
+    const replies = await clarify(turnEl, questions, signal);
+    this.field.show();
+    this.field.focus();
+    this.update("Answering...");
+    return replies;
   }
 
   private save(): Promise<void> {
@@ -145,7 +152,7 @@ class AskModal extends Modal {
     buttons.save.buttonEl.toggle(!running && (dialogue?.worthSaving.length ?? 0) > this.savedTurns);
     this.field.placeholder = hasTurns ? "Ask a follow-up..." : "What do you want to know from your wiki?";
     if (running && !status) return;
-    const spent = dialogue?.spentUsd ? `${dollars(dialogue.spentUsd)} spent.` : undefined;
+    const spent = dialogue?.spentUsd ? `${dollars(dialogue.spentUsd)} spent in all.` : undefined;
     this.statusEl.setText(status ?? spent ?? WHERE_IT_GOES[this.context.settings.engine]);
   }
 

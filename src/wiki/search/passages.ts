@@ -35,12 +35,13 @@ export function passagesOf({ kind }: Entry, note: string): NotePassage[] {
       anchors: [anchor],
     }));
   const passages: NotePassage[] = [];
-  let lead = "";
+  let heading = "";
   for (const block of parseBlocks(splitNote(note).body).blocks) {
-    if (block.kind === "heading") lead = block.title;
+    if (block.kind === "heading") heading = block.title;
     if (!block.isStatement) continue;
-    const disputed = block.kind === "side" ? `Disputed, as of ${readSide(block.raw)?.day ?? "an unknown day"}: ` : "";
-    const text = disputed + withoutCitations(withoutLinks(block.text));
+    const side = block.kind === "side" && readSide(block.raw);
+    const lead = side ? `${heading} (disputed; this side is from ${side.day ?? "an unknown day"})` : heading;
+    const text = withoutCitations(withoutLinks(block.text));
     const previous = passages.at(-1);
     // A sentence that introduces code or a list says nothing without it.
     if (previous?.lead === lead && /[:：]$/.test(previous.text)) {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { answerText, checkedAnswer, MARK } from "../../../src/agents/ask/cited-answer";
+import { checkedAnswer, MARK, spellMarks, withNotice } from "../../../src/agents/ask/cited-answer";
 
 const passage = (anchor: string, text = "") => ({
   text,
@@ -9,7 +9,8 @@ const passage = (anchor: string, text = "") => ({
   pages: [],
 });
 const given = [passage("first", "See https://example.org/guide."), passage("second")] as never[];
-const shown = (reply: string, growing = false) => answerText(checkedAnswer(reply, given, { growing }), (n) => `[${n}]`);
+const shown = (reply: string, growing = false) =>
+  spellMarks(withNotice(checkedAnswer(reply, given, { growing })), (n) => `[${n}]`);
 const OWN = " (model's own knowledge)";
 
 describe("a model's answer", () => {
