@@ -25,7 +25,7 @@ function detailOf({ apiMessage, status }: APIError): string {
 /** What to do about an error that no other request would escape. */
 function remedyFor({ status, errorCode, type }: APIError, detail: string): string | null {
   const about = (pattern: RegExp): boolean => status === 400 && pattern.test(detail);
-  if (status === 401) return "The API key was refused. Check the key in the settings, or ANTHROPIC_API_KEY.";
+  if (status === 401) return "The API key was refused. Check that it is complete and still active in the Claude Console.";
   if (type === "billing_error" || status === 402 || about(/credit balance/i))
     return "The Anthropic account has no credit. Add some in the Claude Console.";
   if (errorCode?.endsWith("spend_limit_reached") || about(/(usage|spend) limit/i))

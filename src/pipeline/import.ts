@@ -2,7 +2,9 @@ import { reviewersOf } from "../agents/engine";
 import { RunStopped } from "../errors";
 import type { Conversation } from "../exports/conversation";
 import { writeRunLog, type RunLog } from "../history/run-log";
+import { Ledgers } from "../wiki/ledgers";
 import { WikiSearch } from "../wiki/search/search";
+import { processedAnchors } from "../wiki/source-record";
 import type { Wiki } from "../wiki/wiki";
 import { engineFor } from "./engines";
 import { writeIndex } from "./journal";
@@ -16,8 +18,8 @@ import { Tally, type ImportControls } from "./tally";
 /** What a run cannot change halfway. */
 const wayOf = (options: RunOptions): string => [options.batchApi, ...reviewersOf(options)].join();
 
-/** After a run that wrote this many pages, the next search would have too much to catch up with. */
-const PAGES_WORTH_INDEXING = 500;
+/** After a run of this size, the next search or look at the ledger would have too much to catch up with. */
+const EXCHANGES_WORTH_INDEXING = 1000;
 
 /**
  * Imports a selection. `conversations` gives the same ones again, to be copied into the queue.
@@ -95,7 +97,23 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
   const log = tally.log(queue.run, stop);
   await writeRunLog(wiki.store, wiki.logsFolder, newRunId(), log);
   if (!stop) await (log.failures.length > 0 ? queue.setEnded(true) : queue.discard());
-  if (!stop && log.pages_created.length + log.pages_updated.length >= PAGES_WORTH_INDEXING)
+  if (!stop) await discardOvertaken(wiki);
+  if (!stop && log.exchanges_processed >= EXCHANGES_WORTH_INDEXING) {
     await (await WikiSearch.of(wiki)).saveCache();
+    await new Ledgers(wiki).saveCache();
+  }
   return log;
+}
+
+/** A run that was given up for another selection is not offered again once that one has done its work. */
+async function discardOvertaken(wiki: Wiki): Promise<void> {
+  for (const queue of await Queue.pending(wiki)) {
+    const done = await Promise.all(
+      queue.entries.map(async ({ id, until }) => {
+        const record = await wiki.record(id);
+        return record !== null && processedAnchors(record).length >= until;
+      }),
+    );
+    if (!queue.options.reprocess && done.length > 0 && done.every(Boolean)) await queue.discard();
+  }
 }

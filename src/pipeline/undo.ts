@@ -108,10 +108,7 @@ async function plan(wiki: Wiki, target: Target): Promise<Plan> {
 /** Writes nothing. */
 export async function previewTakeBack(wiki: Wiki, target: Target): Promise<Reversal> {
   await wiki.refresh();
-  const { reversal } = await plan(wiki, target);
-  // Planning may have reserved names for pages.
-  await wiki.refresh();
-  return reversal;
+  return (await plan(wiki, target)).reversal;
 }
 
 /** Undoes a run or withdraws a conversation, without a model, in a commit of its own. */

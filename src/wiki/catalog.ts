@@ -3,6 +3,8 @@ import { stemOf } from "../text/paths";
 import type { Entry, PageEntry, SourceEntry } from "./catalog-entry";
 import { nameKey } from "./links";
 
+const RESERVED = ["index", "skipped"];
+
 function addTo<T>(map: Map<string, T[]>, key: string, value: T): void {
   const values = map.get(key);
   if (values) values.push(value);
@@ -97,23 +99,23 @@ export class Catalog {
   }
 
   /**
-   * A path for a new note, which is then taken. Its name is free in the whole vault in any letter case,
-   * so it overwrites nothing and shadows none of the user's notes.
+   * A path for a new note. Its name is free in the whole vault in any letter case, so it overwrites nothing
+   * and shadows none of the user's notes. It is added to `claimed`, the names given out but not yet written.
    */
-  claimPath(folder: string, title: string, hint?: string): string {
+  claimPath(claimed: Set<string>, folder: string, title: string, hint?: string): string {
     const name = noteName(title);
     const isFree = (candidate: string): boolean =>
-      this.named(candidate).length === 0 && !["index", "skipped"].includes(nameKey(candidate));
+      this.named(candidate).length === 0 && !claimed.has(nameKey(candidate)) && !RESERVED.includes(nameKey(candidate));
     let free = [name, ...(hint ? [`${name} (${noteName(hint)})`] : [])].find(isFree);
     for (let number = 2; !free; number++) free = [`${name} (${number})`].find(isFree);
-    const path = `${folder}/${free}.md`;
-    this.knownNames?.set(nameKey(path), [path]);
-    return path;
+    claimed.add(nameKey(free));
+    return `${folder}/${free}.md`;
   }
 
-  /** The path itself for a note with a fixed name, unless the user has a note there. */
-  claimFixedPath(folder: string, name: string): string {
+  /** The path for a note with a reserved name, unless the user has a note there. */
+  reservedPath(folder: string, name: "Index" | "Skipped"): string {
     const path = `${folder}/${name}.md`;
-    return this.named(name).some((other) => foldName(other) === foldName(path)) ? this.claimPath(folder, name) : path;
+    const isTaken = this.named(name).some((other) => foldName(other) === foldName(path));
+    return isTaken ? this.claimPath(new Set(), folder, name) : path;
   }
 }

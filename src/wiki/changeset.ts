@@ -22,6 +22,7 @@ export class Changeset {
   readonly chats = new Map<string, ChatText>();
   /** Notes that go to the trash as they are, by path, each with the text that takes its place, if any. */
   readonly discarded = new Map<string, { before: string; pointer: string | null }>();
+  readonly claimedNames = new Set<string>();
   private readonly created = new Map<string, OpenPage>();
 
   constructor(
@@ -68,7 +69,7 @@ export class Changeset {
   }
 
   createPage(id: string, { title, tags, keywords }: { title: string; tags: string[]; keywords: string[] }): OpenPage {
-    const path = this.wiki.catalog.claimPath(this.wiki.root, title, tags[0] ?? "wiki");
+    const path = this.wiki.catalog.claimPath(this.claimedNames, this.wiki.root, title, tags[0] ?? "wiki");
     const page = new OpenPage(id, path, title, null, initialProperties(id, title, keywords, this.time));
     this.pages.set(path, page);
     this.created.set(id, page);

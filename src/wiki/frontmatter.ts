@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, Lexer, parseDocument, stringify, type Node, type YAMLMap } from "yaml";
+import { isMap, isNode, isScalar, Lexer, parseDocument, stringify, type Document, type Node, type YAMLMap } from "yaml";
 
 export type Properties = Record<string, unknown>;
 
@@ -16,14 +16,18 @@ export const lineBreaksIn = (text: string): number => text.split("\n").length - 
 
 const yamlOf = (text: string): string => FRONTMATTER.exec(text)?.[2] ?? "";
 
-/** Null when the YAML is broken, or is not a list of keys that can be changed one by one. */
+/** Undefined when there are no keys. Null when the YAML is broken, or is not keys that can be changed one by one. */
+function mapOf({ contents, errors }: Document): YAMLMap | null | undefined {
+  if (errors.length > 0) return null;
+  if (contents === null) return undefined;
+  return isMap(contents) && !contents.flow ? contents : null;
+}
+
+/** Null when the frontmatter must be left alone. */
 export function readProperties(text: string): Properties | null {
   const document = parseDocument(yamlOf(text));
-  if (document.errors.length > 0) return null;
-  if (document.contents === null) return {};
-  if (!isMap(document.contents) || document.contents.flow) return null;
   try {
-    return document.toJS() as Properties;
+    return mapOf(document) === null ? null : ((document.toJS() ?? {}) as Properties);
   } catch {
     return null;
   }
@@ -95,12 +99,13 @@ function splicesFor(yaml: string, map: YAMLMap, changes: Properties): Splice[] {
 
 /**
  * Sets keys by splicing, so that every other key and all comments stay as they were typed.
- * `undefined` removes a key. The note's YAML must be readable.
+ * `undefined` removes a key. A note whose YAML is broken is left as it is.
  */
 export function withProperties(text: string, changes: Properties): string {
   const [head = "", open = "---\n", original = "", close = "---\n"] = FRONTMATTER.exec(text) ?? [];
-  const map = original ? parseDocument(original).contents : null;
-  const splices = isMap(map)
+  const map = original ? mapOf(parseDocument(original)) : undefined;
+  if (map === null) return text;
+  const splices = map
     ? splicesFor(original, map, changes)
     : [{ start: original.length, end: original.length, text: linesFor(changes, "") }];
   const yaml = splices

@@ -47,6 +47,7 @@ export async function indexWrites(wiki: Wiki): Promise<NoteWrite[]> {
   const pages = catalog.pages().sort((a, b) => collator.compare(a.title, b.title) || collator.compare(a.path, b.path));
   const wanted = new Map<string, { path: string; lines: string[] }>();
   const pathOf = (id: string): string | undefined => catalog.withId(id)[0]?.path;
+  const claimed = new Set<string>();
   const main: string[] = [];
 
   if (pages.length <= PAGES_PER_NOTE) {
@@ -60,7 +61,7 @@ export async function indexWrites(wiki: Wiki): Promise<NoteWrite[]> {
         const part = group.slice(start, start + PAGES_PER_NOTE);
         const id = `${INDEX_ID}-${shortId(tag, start)}`;
         const name = `${capitalised(tag)} index${start > 0 ? ` ${start / PAGES_PER_NOTE + 1}` : ""}`;
-        const path = pathOf(id) ?? catalog.claimPath(`${root}/Index`, name);
+        const path = pathOf(id) ?? catalog.claimPath(claimed, `${root}/Index`, name);
         const range = part.length < group.length ? `, from ${inertLine(part[0]?.title ?? "")}` : "";
         wanted.set(id, { path, lines: part.map((page) => lineFor(catalog, page)) });
         main.push(`- ${wikilink(catalog.targetOf(path), capitalised(tag))}: ${plural(part.length, "page")}${range}`);
@@ -69,7 +70,7 @@ export async function indexWrites(wiki: Wiki): Promise<NoteWrite[]> {
     }
   }
   if (pages.length > 0) {
-    const path = pathOf(INDEX_ID) ?? catalog.claimFixedPath(root, "Index");
+    const path = pathOf(INDEX_ID) ?? catalog.reservedPath(root, "Index");
     wanted.set(INDEX_ID, { path, lines: [`${plural(pages.length, "page")}, by tag.`, ...main] });
   }
   for (const { kind, id, path } of catalog.entries)

@@ -59,8 +59,9 @@ export class Ledgers {
   }
 
   /** Spares the next start from reading every source note. */
-  saveCache(): Promise<void> {
-    return this.outlines.save(this.wiki.logsFolder);
+  async saveCache(): Promise<void> {
+    await this.currentOutlines();
+    await this.outlines.save(this.wiki.logsFolder);
   }
 
   private async currentOutlines(): Promise<Outline[]> {

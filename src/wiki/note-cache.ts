@@ -44,8 +44,9 @@ export class NoteCache<T> {
       const texts = await Promise.all(group.map(({ path }) => this.store.read(path)));
       for (const [position, { path, mtime, size }] of group.entries()) {
         const text = texts[position];
-        if (typeof text === "string") cached.set(path, { path, mtime, size, value: this.derive(text, path) });
-        else cached.delete(path);
+        if (typeof text !== "string") cached.delete(path);
+        // Copied, because a string cut from the note would keep all of the note in memory.
+        else cached.set(path, { path, mtime, size, value: structuredClone(this.derive(text, path)) });
         await breathe();
       }
       this.unsaved = true;

@@ -16,7 +16,9 @@ export async function noteWrites(changes: Changeset): Promise<NoteWrite[]> {
   const sourcePaths = new Map<string, string>();
   for (const [id, record] of changes.records) {
     const existing = changes.wiki.sourceNotes(id)[0]?.path;
-    const path = existing ?? (holdsSomething(record) && catalog.claimPath(`${root}/Sources`, sourceNoteTitle(record)));
+    const path =
+      existing ??
+      (holdsSomething(record) && catalog.claimPath(changes.claimedNames, `${root}/Sources`, sourceNoteTitle(record)));
     if (path) sourcePaths.set(id, path);
   }
 
@@ -28,13 +30,14 @@ export async function noteWrites(changes: Changeset): Promise<NoteWrite[]> {
   await unlinkFrom(changes, [...emptied]);
   const sources = await sourceWrites(changes, sourcePaths, emptied);
 
-  const pages = [...changes.pages.values()].flatMap((page): NoteWrite[] => {
+  const pages: NoteWrite[] = [];
+  for (const page of changes.pages.values()) {
     const { id, path, before, edits } = page;
-    const after = emptied.has(page) ? null : page.text.toString();
-    return after === before
-      ? []
-      : [{ id, path, before, after, change: { kind: "page", edits: before === null ? [] : edits } }];
-  });
+    const after = emptied.has(page) ? null : edits.length > 0 ? page.text.toString() : before;
+    if (after !== before)
+      pages.push({ id, path, before, after, change: { kind: "page", edits: before === null ? [] : edits } });
+    await breathe();
+  }
   // A source note comes before the pages that cite it, and goes after them.
   const writes = [
     ...sources.filter(({ after }) => after !== null),
@@ -60,7 +63,9 @@ async function finishPage(changes: Changeset, page: OpenPage, sourcePaths: Map<s
   const now = (await changes.ownership(page.id)).contributions;
   const keysOf = (held: Held[]): string =>
     held
-      .map(({ record, checkpoint }) => `${record.conversationId} ${checkpoint.run} ${checkpoint.number}`)
+      .map(({ record, checkpoint, contribution }) =>
+        [record.conversationId, checkpoint.run, checkpoint.number, contribution.blocks.length].join(),
+      )
       .sort()
       .join();
   if (keysOf(before) === keysOf(now) || page.damage) return page.before === null && now.length === 0;

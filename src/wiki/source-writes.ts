@@ -59,7 +59,7 @@ export async function sourceWrites(
 
   if (skipped.length > 0) {
     const paths = wiki.catalog.withId(SKIPPED_ID).map(({ path }) => path);
-    for (const path of paths.length > 0 ? paths : [wiki.catalog.claimFixedPath(`${wiki.root}/Sources`, "Skipped")]) {
+    for (const path of paths.length > 0 ? paths : [wiki.catalog.reservedPath(`${wiki.root}/Sources`, "Skipped")]) {
       writes.push(await changed(SKIPPED_ID, path, emptySkippedNote(), { kind: "skipped", records: skipped }));
     }
   }

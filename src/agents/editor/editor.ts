@@ -126,7 +126,7 @@ export class Editor {
         file: page?.path ?? `${this.changes.wiki.root}/${draft.subject.title}.md`,
         action: contribution?.action ?? "skipped",
         confidence: draft.confidence,
-        rationale: contribution ? draft.rationale : "These exchanges added nothing that the page lacked.",
+        rationale: rationaleFor(draft, page, contribution),
         exchange_indices: sources
           .filter((source) => source.checkpoint === checkpoint)
           .map(({ index }) => index)
@@ -196,6 +196,16 @@ export class Editor {
     if (!source) throw new Error(`No exchange has the anchor ${anchor}.`);
     return source;
   }
+}
+
+function rationaleFor(
+  draft: DraftedPage,
+  page: OpenPage | undefined,
+  contribution: Held["contribution"] | undefined,
+): string {
+  if (!contribution) return "These exchanges added nothing that the page lacked.";
+  const joinsNewPage = contribution.action === "updated" && page?.before === null;
+  return joinsNewPage ? "An earlier part of the same import started this page on the same subject." : draft.rationale;
 }
 
 /** The tags and aliases that a contribution stands behind: those that others gave too, and new ones while there is room. */

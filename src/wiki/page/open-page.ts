@@ -4,10 +4,9 @@ import { PageText } from "./page-text";
 
 /** A page being changed in memory. It remembers its edits, so that they can be made again on a newer text. */
 export class OpenPage {
-  readonly text: PageText;
   readonly edits: PageEdit[] = [];
-  /** As they were on opening. Null when the YAML is broken. */
-  readonly properties: Properties | null;
+  private parsedText: PageText | undefined;
+  private parsedProperties: Properties | null | undefined;
 
   constructor(
     readonly id: string,
@@ -16,11 +15,20 @@ export class OpenPage {
     /** Null for a new page. */
     readonly before: string | null,
     /** What a new page starts with. */
-    initial: Properties = {},
+    initial?: Properties,
   ) {
-    this.text = new PageText(before ?? "\n");
-    this.properties = before === null ? initial : readProperties(before);
-    if (before === null) this.apply({ op: "properties", set: initial, unset: [] });
+    this.parsedProperties = initial;
+    if (initial) this.apply({ op: "properties", set: initial, unset: [] });
+  }
+
+  /** Parsed on first use: many pages are opened only to be linked to. */
+  get text(): PageText {
+    return (this.parsedText ??= new PageText(this.before ?? "\n"));
+  }
+
+  /** As they were on opening. Null when the YAML is broken. */
+  get properties(): Properties | null {
+    return (this.parsedProperties ??= readProperties(this.before ?? ""));
   }
 
   /** Why the page must be left alone, if it must. */

@@ -1,7 +1,7 @@
 import { foldName } from "../../text/file-name";
 import { blockSpans } from "../../text/markdown";
 import { proseOf } from "../../text/prose";
-import { lineBreakOf, readProperties, splitNote, withProperties, type Properties } from "../frontmatter";
+import { lineBreakOf, splitNote, withProperties, type Properties } from "../frontmatter";
 import { linksIn, nameKey, retarget, withoutLinks } from "../links";
 import { absorb } from "./absorb";
 import { Block, hashOf, parseBlocks, RELATED, type BlockKind } from "./blocks";
@@ -107,7 +107,7 @@ export class PageText {
   }
 
   toString(): string {
-    const changed = Object.keys(this.changedProperties).length > 0 && (!this.head || readProperties(this.head));
+    const changed = Object.keys(this.changedProperties).length > 0;
     const head = changed ? withProperties(this.head, this.changedProperties) : this.head;
     const body = this.blocks.map(({ gap, raw }) => gap + raw).join("");
     return head + (body && !head.endsWith("\n") && head ? this.lineBreak : "") + body + this.tail;
