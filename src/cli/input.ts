@@ -1,4 +1,5 @@
-import { open, readdir, stat } from "node:fs/promises";
+import { closeSync, openSync, readSync } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { messageOf, UserError } from "../errors";
 import type { ExportFile } from "../exports/read";
@@ -9,7 +10,7 @@ export const printWarning = (message: string): void => printNotice(`warning: ${m
 /** The file at a path, or every file under the folder there. Nothing is read yet. */
 export async function openInput(path: string): Promise<ExportFile[]> {
   const name = basename(resolve(path));
-  const found = await orExplain(path, stat(path));
+  const found = await orExplain(path, () => stat(path));
   if (found.isFile()) return [diskFile(path, name, found.size)];
   if (!found.isDirectory()) throw new UserError(`${path} is not a file or a folder. Save the export to a file first.`);
   const files = await filesUnder(path, name);
@@ -20,11 +21,11 @@ export async function openInput(path: string): Promise<ExportFile[]> {
 
 async function filesUnder(folder: string, name: string): Promise<ExportFile[]> {
   const files: ExportFile[][] = [];
-  const entries = await orExplain(folder, readdir(folder, { withFileTypes: true }));
+  const entries = await orExplain(folder, () => readdir(folder, { withFileTypes: true }));
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const [path, inner] = [join(folder, entry.name), `${name}/${entry.name}`];
     // A link to a file is followed. One to a folder is not, as it could lead in a circle.
-    const found = entry.isSymbolicLink() ? await stat(path).catch(() => null) : await orExplain(path, stat(path));
+    const found = entry.isSymbolicLink() ? await stat(path).catch(() => null) : await orExplain(path, () => stat(path));
     if (entry.isDirectory()) files.push(await filesUnder(path, inner));
     else if (found?.isFile()) files.push([diskFile(path, inner, found.size)]);
   }
@@ -33,22 +34,24 @@ async function filesUnder(folder: string, name: string): Promise<ExportFile[]> {
 
 /** Node 20's own `openAsBlob` gets the size of a file above 4 GB wrong. */
 function diskFile(path: string, name: string, size: number): ExportFile {
-  async function read(start: number, end: number): Promise<ArrayBuffer> {
-    const handle = await open(path);
+  // Waiting on the thread pool for each chunk would add a tenth to a listing's time.
+  function read(start: number, end: number): ArrayBuffer {
+    const descriptor = openSync(path, "r");
     try {
-      const { buffer, bytesRead } = await handle.read(new Uint8Array(end - start), 0, end - start, start);
-      if (bytesRead < buffer.length) throw new Error("it changed while it was being read");
-      return buffer.buffer;
+      const bytes = new Uint8Array(end - start);
+      if (readSync(descriptor, bytes, { position: start }) < bytes.length)
+        throw new Error("it changed while it was being read");
+      return bytes.buffer;
     } finally {
-      await handle.close();
+      closeSync(descriptor);
     }
   }
-  return { name, size, slice: (start, end) => ({ arrayBuffer: () => orExplain(path, read(start, end)) }) };
+  return { name, size, slice: (start, end) => ({ arrayBuffer: () => orExplain(path, () => read(start, end)) }) };
 }
 
-async function orExplain<T>(path: string, work: Promise<T>): Promise<T> {
+async function orExplain<T>(path: string, work: () => T | Promise<T>): Promise<T> {
   try {
-    return await work;
+    return await work();
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT")
       throw new UserError(`${path} does not exist. Check the path.`);

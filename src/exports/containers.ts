@@ -1,4 +1,4 @@
-import { baseName, readBytes, type ExportFile } from "./file";
+import { baseName, isZipName, readBytes, type ExportFile } from "./file";
 import { enforce, LIMITS } from "./limits";
 import { wrongFile } from "./wrong-file";
 
@@ -17,7 +17,7 @@ export async function findDocuments(files: ExportFile[], signal?: AbortSignal): 
     const data = entries.filter((entry) => !baseName(entry).startsWith("._"));
     for (const entry of data) names.push(entry.name);
     const named = data.filter((entry) => CONVERSATIONS.test(baseName(entry)));
-    return named.length > 0 ? named : data.filter((entry) => /\.zip$/i.test(entry.name));
+    return named.length > 0 ? named : data.filter((entry) => isZipName(entry.name));
   }
 
   async function open(file: ExportFile, depth: number): Promise<void> {

@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { breathe } from "../breathe";
 import { messageOf, UserError } from "../errors";
-import { baseName, readBytes, WrongFile, type ExportFile } from "./file";
+import { baseName, readBytes, type ExportFile } from "./file";
 import { enforce, LIMITS } from "./limits";
 import { chatgpt } from "./providers/chatgpt";
 import { claude } from "./providers/claude";
 import { readTranscript } from "./providers/flat";
 import type { Chat, OnUnknown, Provider } from "./providers/provider";
 import { Scanner, type Entry } from "./scanner";
-import { knownWrongFile, wrongFile } from "./wrong-file";
+import { wrongFile } from "./wrong-file";
 
 const PROVIDERS: Provider[] = [chatgpt, claude];
 
@@ -17,11 +17,17 @@ const HEAD_BYTES = 2 ** 16;
 /** A file that starts with this many entries of no known shape is no export, however long it goes on. */
 const STRANGERS = 100;
 
+const NOT_JSON = "is neither a zip nor JSON saved as UTF-8.";
+
 export interface Reporter {
   signal?: AbortSignal;
   onWarning: (message: string) => void;
   onUnknown: OnUnknown;
   onBytes: (count: number) => void;
+}
+
+interface Found extends Omit<Entry, "value"> {
+  chat: Chat;
 }
 
 const has = (value: unknown, key: string): boolean => typeof value === "object" && value !== null && key in value;
@@ -37,13 +43,10 @@ export function readChat(value: unknown, file: ExportFile, onUnknown: OnUnknown)
 }
 
 /** Every chat in one JSON file, with the bytes that it came from. */
-export async function* chatsIn(
-  file: ExportFile,
-  reporter: Reporter,
-): AsyncGenerator<Omit<Entry, "value"> & { chat: Chat }> {
+export async function* chatsIn(file: ExportFile, reporter: Reporter): AsyncGenerator<Found> {
   const head = new TextDecoder().decode(await readBytes(file, 0, HEAD_BYTES));
   if (file.size <= HEAD_BYTES && !head.trim()) throw new UserError(`${file.name} is empty. Download the export again.`);
-  if (!/^\s*[[{]/.test(head)) throw knownWrongFile(file.name, head) ?? notJson(file);
+  if (!/^\s*[[{]/.test(head)) throw wrongFile(file.name, head, NOT_JSON);
   if (isJsonLines(head)) throw wrongFile(file.name, head);
 
   // Until an entry shows what the file is, the entries are held back: they may be a transcript's messages.
@@ -53,7 +56,7 @@ export async function* chatsIn(
   for await (const entry of entriesIn(file, reporter)) {
     held.push(entry);
     if (providerOf(entry.value)) kind = "export";
-    else if (has(entry.value, "role") && has(entry.value, "content")) kind ??= "transcript";
+    else if (entry.start > 0 && has(entry.value, "role") && has(entry.value, "content")) kind ??= "transcript";
     if (!kind && held.length > STRANGERS) break;
     if (kind === "transcript") enforce(LIMITS.conversationBytes, file.size, file.name);
     if (kind !== "export") continue;
@@ -67,7 +70,7 @@ export async function* chatsIn(
     }
     held = [];
   }
-  if (kind === "transcript") yield { chat: wholeTranscript(held, file, reporter), start: 0, end: file.size };
+  if (kind === "transcript") yield wholeTranscript(held, file, reporter);
   else if (!kind && held.length > 0) throw wrongFile(file.name, head);
 }
 
@@ -86,13 +89,12 @@ async function* entriesIn(file: ExportFile, { signal, onBytes }: Reporter): Asyn
   yield* scanner.end();
 }
 
-function wholeTranscript(entries: Entry[], file: ExportFile, { onUnknown }: Reporter): Chat {
+function wholeTranscript(entries: Entry[], file: ExportFile, { onUnknown }: Reporter): Found {
+  const values = entries.map(({ value }) => value);
+  // The range takes in the brackets, so that it can be read again as one array.
+  const range = { start: (entries[0]?.start ?? 1) - 1, end: (entries.at(-1)?.end ?? 0) + 1 };
   try {
-    return readChat(
-      entries.map(({ value }) => value),
-      file,
-      onUnknown,
-    );
+    return { chat: readChat(values, file, onUnknown), ...range };
   } catch (error) {
     throw new UserError(
       `${file.name} is not a valid transcript: ${causeOf(error)}. Each message needs a role and content.`,
@@ -102,11 +104,6 @@ function wholeTranscript(entries: Entry[], file: ExportFile, { onUnknown }: Repo
 
 /** One object on the first line and another on the next, which no single JSON value has. */
 const isJsonLines = (head: string): boolean => /^\{.*\}\r?\n\{/.test(head);
-
-const notJson = ({ name }: ExportFile): WrongFile =>
-  new WrongFile(
-    `${name} is neither a zip nor JSON saved as UTF-8. Choose the export's zip, or the conversations.json in it.`,
-  );
 
 function describe(value: unknown, position: number): string {
   const fields = z.record(z.string(), z.unknown()).safeParse(value).data ?? {};

@@ -16,7 +16,8 @@ export function pairUp(messages: Message[]): Exchange[] {
   for (const { role, text, id, time = null } of keptMessages(messages)) {
     let exchange = exchanges.at(-1);
     if (!exchange || (role === "user" && exchange.assistant)) {
-      exchange = { user: "", assistant: "", time, userMessageIds: [], assistantMessageIds: [] };
+      const asked = typeof time === "number" ? isoTime(time) : time;
+      exchange = { user: "", assistant: "", time: asked, userMessageIds: [], assistantMessageIds: [] };
       exchanges.push(exchange);
     }
     exchange[role] += exchange[role] ? `\n\n${text}` : text;

@@ -28,6 +28,8 @@ export function joinBytes(pieces: Uint8Array[]): Uint8Array<ArrayBuffer> {
 
 export const baseName = ({ name }: Pick<ExportFile, "name">): string => name.slice(name.lastIndexOf("/") + 1);
 
+export const isZipName = (name: string): boolean => /\.zip$/i.test(name);
+
 export const incomplete = (name: string): UserError =>
   new UserError(`${name} is incomplete: it was cut off before its end. Download the export again.`);
 

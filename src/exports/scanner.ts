@@ -9,6 +9,8 @@ const OPEN_LIST = 0x5b;
 const CLOSE_LIST = 0x5d;
 const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
+const FOUR_QUOTES = 0x22222222;
+const FOUR_BACKSLASHES = 0x5c5c5c5c;
 /** Room for the wrapper's key with its white space. */
 const KEY_BYTES = 128;
 
@@ -109,22 +111,19 @@ export class Scanner {
     const { length } = chunk;
     const { listDepth, hasList } = this;
     let { depth, inString, position: at } = this;
+    const words = new DataView(chunk.buffer, chunk.byteOffset, length);
     let border = length;
     while (at < length && border === length) {
-      if (inString) {
-        at = stringEnd(chunk, at);
-        if (at >= length) break;
-        inString = false;
-        at++;
-        continue;
-      }
-      const byte = chunk[at++];
-      if (byte === QUOTE) inString = true;
-      else if (byte === COMMA) {
+      const byte = inString ? QUOTE : chunk[at++];
+      if (byte === QUOTE) {
+        at = stringEnd(chunk, words, at);
+        inString = at >= length;
+        if (!inString) at++;
+      } else if (byte === COMMA) {
         if (depth === listDepth && depth > 0) border = at - 1;
       } else if (byte === OPEN_OBJECT || byte === OPEN_LIST) {
-        enforce(LIMITS.jsonDepth, ++depth, this.name);
-        if (!hasList && depth <= 2 && byte === OPEN_LIST) border = at - 1;
+        if (++depth > 2) enforce(LIMITS.jsonDepth, depth, this.name);
+        else if (!hasList && byte === OPEN_LIST) border = at - 1;
       } else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) {
         if (depth-- === listDepth && listDepth > 0) border = at - 1;
       }
@@ -135,12 +134,25 @@ export class Scanner {
 }
 
 /** The offset of the quote that ends a string, or one at or past the chunk's end. */
-function stringEnd(chunk: Uint8Array, from: number): number {
+function stringEnd(chunk: Uint8Array, words: DataView, from: number): number {
+  const { length } = chunk;
   let at = from;
-  while (at < chunk.length) {
-    const byte = chunk[at];
-    if (byte === QUOTE) break;
-    at += byte === BACKSLASH ? 2 : 1;
+  while (at < length) {
+    // Most of an export is inside strings, so they are crossed four bytes at a time.
+    for (; at + 4 <= length; at += 4) {
+      const word = words.getInt32(at, true);
+      const found = zeroBytes(word ^ FOUR_QUOTES) | zeroBytes(word ^ FOUR_BACKSLASHES);
+      if (found === 0) continue;
+      at += (31 - Math.clz32(found & -found)) >> 3;
+      break;
+    }
+    if (at === length || chunk[at] === QUOTE) break;
+    at += chunk[at] === BACKSLASH ? 2 : 1;
   }
   return at;
+}
+
+/** Zero unless a byte of the word is zero. Then the lowest set bit is in the first such byte. */
+function zeroBytes(word: number): number {
+  return (word - 0x01010101) & ~word & 0x80808080;
 }

@@ -19,13 +19,10 @@ const SIGNS: [RegExp, string][] = [
   [/"(email|email_address|full_name)"\s*:/, `holds account details, not conversations. ${CHOOSE}`],
 ];
 
-/** The error for something that is no export, if its first bytes or its files' names show what it is. */
-export function knownWrongFile(name: string, evidence: string): WrongFile | undefined {
-  const sign = SIGNS.find(([pattern]) => pattern.test(evidence));
-  return sign && new WrongFile(`${name} ${sign[1]}`);
-}
+const UNRECOGNISED = "is not a ChatGPT or Claude.ai export: no conversations were recognised in it.";
 
-export function wrongFile(name: string, evidence: string): WrongFile {
-  const unknown = `${name} is not a ChatGPT or Claude.ai export: no conversations were recognised in it. ${CHOOSE}`;
-  return knownWrongFile(name, evidence) ?? new WrongFile(unknown);
+/** The error for something that is no export. Its first bytes or its files' names may show what it is. */
+export function wrongFile(name: string, evidence: string, otherwise = UNRECOGNISED): WrongFile {
+  const known = SIGNS.find(([pattern]) => pattern.test(evidence))?.[1];
+  return new WrongFile(`${name} ${known ?? `${otherwise} ${CHOOSE}`}`);
 }

@@ -1,12 +1,23 @@
-import { ERR_EOCDR_NOT_FOUND, Reader, ZipReader, type FileEntry } from "@zip.js/zip.js/lib/zip-core-custom.js";
+import {
+  configure,
+  ERR_EOCDR_NOT_FOUND,
+  Reader,
+  ZipReader,
+  type Entry,
+  type FileEntry,
+} from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { breathe } from "../breathe";
 import { messageOf, UserError } from "../errors";
-import { damaged, incomplete, joinBytes, readBytes, type ExportFile } from "./file";
+import { damaged, incomplete, isZipName, joinBytes, readBytes, type ExportFile } from "./file";
 
-/** How far an inflating entry can step back without starting over. Reading an inner zip's directory steps back. */
-const REWIND_BYTES = 4 * 2 ** 20;
+/** How far back an inner zip can be read without unpacking it anew. Its directory is found from the end. */
+const REWIND_BYTES = 2 ** 20;
 const LOCAL_HEADER_BYTES = 30;
+const SPANNING_MARK_BYTES = 4;
 const STORED = 0;
+
+// An entry that is left half-read keeps its place in the library's pool, so the next one must not wait for it.
+configure({ useWebWorkers: false, maxWorkers: 1, workerStarvationTimeout: 0 });
 
 class FileSource extends Reader<ExportFile> {
   constructor(private readonly file: ExportFile) {
@@ -23,26 +34,30 @@ class FileSource extends Reader<ExportFile> {
 export async function zipEntries(zip: ExportFile): Promise<ExportFile[]> {
   // Names are never written anywhere, so an odd one is no reason to refuse.
   const reader = new ZipReader(new FileSource(zip), {
-    useWebWorkers: false,
     checkCrc32: true,
     filenameValidation: "tolerant",
   });
-  const entries: FileEntry[] = [];
+  const entries: Entry[] = [];
   try {
     for await (const entry of reader.getEntriesGenerator()) {
-      if (!entry.directory) entries.push(entry);
+      entries.push(entry);
       await breathe();
     }
   } catch (error) {
     throw explained(zip.name, error);
   }
-  return entries.sort((a, b) => a.offset - b.offset).map((entry) => entryFile(zip, entry));
+  // What is left of a cut-off zip may end in a whole inner zip, whose directory is then found instead.
+  if (entries.length > 0 && entries.every(({ offset }) => offset > SPANNING_MARK_BYTES)) throw incomplete(zip.name);
+  return entries
+    .filter((entry) => !entry.directory)
+    .sort((a, b) => a.offset - b.offset)
+    .map((entry) => entryFile(zip, entry));
 }
 
 function entryFile(zip: ExportFile, entry: FileEntry): ExportFile {
   const name = `${zip.name}/${entry.filename.replaceAll("\\", "/")}`;
-  const isStoredZip = entry.compressionMethod === STORED && !entry.encrypted && /\.zip$/i.test(name);
-  const read = isStoredZip ? inPlace(zip, entry) : unpacking(entry);
+  const isStoredZip = entry.compressionMethod === STORED && !entry.encrypted && isZipName(name);
+  const read = isStoredZip ? inPlace(zip, entry) : unpacking(entry, isZipName(name) ? REWIND_BYTES : 0);
   const arrayBuffer = async (start: number, end: number): Promise<ArrayBuffer> => {
     try {
       return (await read(start, end)).buffer;
@@ -70,7 +85,7 @@ function inPlace(zip: ExportFile, { offset }: FileEntry): ReadRange {
 }
 
 /** A deflated entry can only be read from its start, so this unpacks forwards and keeps a short window. */
-function unpacking(entry: FileEntry): ReadRange {
+function unpacking(entry: FileEntry, rewind: number): ReadRange {
   let stream: AsyncGenerator<Uint8Array> | undefined;
   let held: { start: number; bytes: Uint8Array }[] = [];
   let reached = 0;
@@ -86,15 +101,15 @@ function unpacking(entry: FileEntry): ReadRange {
       if (next.done) break;
       held.push({ start: reached, bytes: next.value });
       reached += next.value.length;
-      while ((held[1]?.start ?? start) < start - REWIND_BYTES) held.shift();
+      while ((held[1]?.start ?? start) < start - rewind) held.shift();
       await breathe();
     }
     const wanted = held.filter((piece) => piece.start < end && piece.start + piece.bytes.length > start);
     const range = joinBytes(
       wanted.map((piece) => piece.bytes.subarray(Math.max(0, start - piece.start), end - piece.start)),
     );
-    // A finished shard holds no memory. A zip's last bytes are its directory, which is read again at once.
-    if (isLast && !/\.zip$/i.test(entry.filename)) held = [];
+    // An export can have hundreds of shards, so a finished one holds no memory.
+    if (isLast && rewind === 0) held = [];
     return range;
   };
 }

@@ -1,23 +1,35 @@
 import { instant, type Time } from "./provider";
 
 interface Tree<Node> {
-  nodes: Map<string, Node>;
-  parentOf: (node: Node) => string | null | undefined;
+  ids: () => string[];
+  get: (id: string) => Node | undefined;
   timeOf: (node: Node) => Time;
 }
 
-/** The branch that the user last saw, from its root to `tip`, or to the latest leaf when that is of no use. */
-export function visibleBranch<Node>(tree: Tree<Node>, tip: string | null | undefined): Node[] {
-  const branch = new Set<Node>();
-  let node = tree.nodes.get(tip ?? "") ?? latestLeaf(tree);
-  for (; node && !branch.has(node); node = tree.nodes.get(tree.parentOf(node) ?? "")) branch.add(node);
-  return [...branch].reverse();
+interface Linked {
+  parent?: string | null;
 }
 
-function latestLeaf<Node>({ nodes, parentOf, timeOf }: Tree<Node>): Node | undefined {
-  const parents = new Set(Array.from(nodes.values(), parentOf));
-  const leaves = [...nodes].filter(([id]) => !parents.has(id)).map(([, node]) => node);
+/** The branch that the user last saw, from its root to `tip`, or to the latest leaf when that is of no use. */
+export function visibleBranch<Node extends Linked>(tree: Tree<Node>, tip: string | null | undefined): Node[] {
+  const branch = new Map<string, Node>();
+  let id = tip && tree.get(tip) ? tip : latestLeaf(tree);
+  while (id && !branch.has(id)) {
+    const node = tree.get(id);
+    if (node) branch.set(id, node);
+    id = node?.parent ?? undefined;
+  }
+  return [...branch.values()].reverse();
+}
+
+function latestLeaf<Node extends Linked>({ ids, get, timeOf }: Tree<Node>): string | undefined {
+  const nodes = ids().map((id) => ({ id, node: get(id) }));
+  const parents = new Set(nodes.map(({ node }) => node?.parent));
+  const leaves = nodes.filter(({ id }) => !parents.has(id));
   // Links that form a ring leave no leaf.
-  const candidates = leaves.length > 0 ? leaves : [...nodes.values()];
-  return candidates.sort((a, b) => instant(timeOf(a)) - instant(timeOf(b))).at(-1);
+  const timed = (leaves.length > 0 ? leaves : nodes).map(({ id, node }) => ({
+    id,
+    time: instant(node && timeOf(node)),
+  }));
+  return timed.sort((a, b) => a.time - b.time).at(-1)?.id;
 }

@@ -7,43 +7,50 @@ import { isoTime, optional, optionalText, timeSchema, type Message, type OnUnkno
 
 const partSchema = z.union([z.string(), z.null(), z.object({ content_type: optionalText, text: optionalText })]);
 
-const messageSchema = z.object({
-  id: optionalText,
-  author: z.object({ role: z.string() }),
-  recipient: optionalText,
-  create_time: timeSchema,
-  content: z
-    .object({
-      content_type: optionalText,
-      parts: z.array(partSchema).nullish(),
-      text: optionalText,
-      language: optionalText,
-    })
-    .nullish(),
-  metadata: optional(
-    z.object({
-      is_visually_hidden_from_conversation: optional(z.boolean()),
-      is_user_system_message: optional(z.boolean()),
-      model_slug: optionalText,
-      attachments: optional(z.array(z.object({ name: optionalText, mime_type: optionalText }))),
-      content_references: z.unknown().optional(),
-      citations: z.unknown().optional(),
-    }),
-  ),
-});
+const messageSchema = z.compile(
+  z.object({
+    id: optionalText,
+    author: z.object({ role: z.string() }),
+    recipient: optionalText,
+    create_time: timeSchema,
+    content: z
+      .object({
+        content_type: optionalText,
+        parts: z.array(partSchema).nullish(),
+        text: optionalText,
+        language: optionalText,
+      })
+      .nullish(),
+    metadata: optional(
+      z.object({
+        is_visually_hidden_from_conversation: optional(z.boolean()),
+        is_user_system_message: optional(z.boolean()),
+        model_slug: optionalText,
+        attachments: optional(z.array(z.object({ name: optionalText, mime_type: optionalText }))),
+        content_references: z.unknown().optional(),
+        citations: z.unknown().optional(),
+      }),
+    ),
+  }),
+);
 type RawMessage = z.infer<typeof messageSchema>;
 
-const conversationSchema = z.object({
-  id: optionalText,
-  conversation_id: optionalText,
-  title: optionalText,
-  create_time: timeSchema,
-  update_time: timeSchema,
-  current_node: optionalText,
-  default_model_slug: optionalText,
-  gizmo_id: optionalText,
-  mapping: z.record(z.string(), z.object({ parent: optionalText, message: z.unknown().optional() }).nullable()),
-});
+const conversationSchema = z.compile(
+  z.object({
+    id: optionalText,
+    conversation_id: optionalText,
+    title: optionalText,
+    create_time: timeSchema,
+    update_time: timeSchema,
+    current_node: optionalText,
+    default_model_slug: optionalText,
+    gizmo_id: optionalText,
+    // Only the nodes that are visited are checked: copying a record with ids for keys is slow.
+    mapping: z.custom<Record<string, unknown>>((value) => typeof value === "object" && value !== null),
+  }),
+);
+
+const nodeSchema = z.compile(z.object({ parent: optionalText, message: z.unknown().optional() }).optional());
 
 const stampSchema = z.object({ create_time: timeSchema });
 
@@ -70,22 +77,21 @@ export const chatgpt: Provider = {
     if (!id) throw new Error("it has no id");
     const branch = visibleBranch(
       {
-        nodes: new Map(Object.entries(chat.mapping)),
-        parentOf: (node) => node?.parent,
-        timeOf: (node) => stampSchema.safeParse(node?.message).data?.create_time,
+        ids: () => Object.keys(chat.mapping),
+        get: (key) => nodeSchema.parse(chat.mapping[key] ?? undefined),
+        timeOf: (node) => stampSchema.safeParse(node.message).data?.create_time,
       },
       chat.current_node,
     );
     const messages: Message[] = [];
     for (const node of branch) {
-      if (!node?.message) continue;
+      if (!node.message) continue;
       const message = messageSchema.parse(node.message);
-      const isUser = message.author.role === "user";
       messages.push({
-        role: isUser ? "user" : "assistant",
+        role: message.author.role === "user" ? "user" : "assistant",
         text: visibleText(message, onUnknown),
         id: message.id,
-        time: isUser ? isoTime(message.create_time) : null,
+        time: message.create_time,
         model: message.metadata?.model_slug ?? chat.default_model_slug,
       });
     }
@@ -124,7 +130,10 @@ function visibleText({ author, recipient, content, metadata }: RawMessage, onUnk
     return resolveMarkers(canvasText(parts.map(partText).join("")), metadata);
   }
   const type = content?.content_type ?? "text";
-  if (type === "code") return content?.text ? fenced(content.text, content.language ?? "") : "";
+  if (type === "code") {
+    const code = paragraphs(parts.map(partText));
+    return code && fenced(code, content?.language ?? "");
+  }
   if (type !== "text" && type !== "multimodal_text") return leaveOut(type);
   // An uploaded image is both a part and an attachment.
   const files = metadata?.attachments?.filter((file) => images.length === 0 || !file.mime_type?.startsWith("image/"));

@@ -32,22 +32,25 @@ const messageSchema = z.object({
 });
 type RawMessage = z.infer<typeof messageSchema>;
 
-const conversationSchema = z.object({
-  uuid: z.string().min(1),
-  name: optionalText,
-  model: optionalText,
-  created_at: timeSchema,
-  updated_at: timeSchema,
-  current_leaf_message_uuid: optionalText,
-  chat_messages: z.array(messageSchema),
-});
+const conversationSchema = z.compile(
+  z.object({
+    uuid: z.string().min(1),
+    name: optionalText,
+    model: optionalText,
+    created_at: timeSchema,
+    updated_at: timeSchema,
+    current_leaf_message_uuid: optionalText,
+    chat_messages: z.array(messageSchema),
+  }),
+);
 
 const ARTIFACT_TOOLS = ["artifacts", "create_file", "str_replace"];
 const PLUMBING = ["thinking", "redacted_thinking", "tool_result", "injected_prompt_block", "token_budget"];
 
-/** What the flattened text has where a tool was called, and the tags of 2024 with the thinking inside them. */
-const INLINE_PLUMBING =
-  /(?:```\n)?This block is not supported on your current device yet\.(?:\n```)?|<antThinking>[^]*?(?:<\/antThinking>|$)|<\/?antArtifact\b(?:"[^"\n]{0,500}"|[^<>"])*>/g;
+/** What the flattened text has where a tool was called. */
+const UNSUPPORTED = /(?:```\n)?This block is not supported on your current device yet\.(?:\n```)?/g;
+/** The tags in answers from 2024, and the thinking inside them. */
+const INLINE_TAGS = /<antThinking>[^]*?(?:<\/antThinking>|$)|<\/?antArtifact\b(?:"[^"\n]{0,500}"|[^<>"])*>/g;
 
 export const claude: Provider = {
   marker: "chat_messages",
@@ -68,7 +71,7 @@ export const claude: Provider = {
           role: message.sender === "human" ? "user" : "assistant",
           text: visibleText(message, onUnknown),
           id: message.uuid,
-          time: message.sender === "human" ? isoTime(message.created_at) : null,
+          time: message.created_at,
           model: chat.model,
         })),
     };
@@ -89,14 +92,14 @@ function shownMessages(messages: RawMessage[], leaf: string | null | undefined):
   );
   if (!messages.some((message) => nodes.has(message.parent_message_uuid ?? ""))) return messages;
   const branch = visibleBranch(
-    { nodes, parentOf: (node) => node.parent, timeOf: (node) => node.message.created_at },
+    { ids: () => [...nodes.keys()], get: (id) => nodes.get(id), timeOf: (node) => node.message.created_at },
     leaf,
   );
   return branch.map((node) => node.message);
 }
 
 function visibleText({ sender, text, content, attachments, files }: RawMessage, onUnknown: OnUnknown): string {
-  const blocks = content?.length ? content : [{ type: "text", text }];
+  const blocks = content?.length ? content : [{ type: "text", text: text?.replace(UNSUPPORTED, "") }];
   const attached = new Set(attachments?.map((attachment) => attachment.file_name));
   return paragraphs([
     ...blocks.map((block) => blockText(block, sender, onUnknown)),
@@ -112,7 +115,8 @@ function blockText(block: z.infer<typeof blockSchema>, sender: string, onUnknown
   if (type === "text" || type === "voice_note") {
     const text = block.text ?? "";
     const links = linkList((block.citations ?? []).map((citation) => webLink(citation.details?.url ?? citation.url)));
-    return paragraphs([sender === "human" ? text : text.replace(INLINE_PLUMBING, ""), links && `Sources: ${links}`]);
+    const hasTags = sender === "assistant" && text.includes("<ant");
+    return paragraphs([hasTags ? text.replace(INLINE_TAGS, "") : text, links && `Sources: ${links}`]);
   }
   if (type === "tool_use") return ARTIFACT_TOOLS.includes(block.name ?? "") ? artifactText(block.input) : "";
   if (type === "image") return placeholder("Image");

@@ -6,7 +6,7 @@ export interface Message {
   role: "user" | "assistant";
   text: string;
   id?: string | null;
-  time?: string | null;
+  time?: Time;
   model?: string | null;
 }
 

@@ -1,0 +1,114 @@
+import { describe, expect, it } from "vitest";
+import { conversationSchema } from "../../src/exports/conversation";
+import { chatgpt, claude, jsonFile, readAll, readOne } from "./builders";
+
+const answerOf = async (entry: unknown) => (await readOne(entry)).exchanges[0].assistant;
+const text = (part: unknown, fields = {}) => ({ content: { content_type: "text", parts: [part] }, ...fields });
+
+describe("ChatGPT", () => {
+  it("keeps where a conversation came from", async () => {
+    const messages = [text("Why?", { create_time: 1700000001 }), text("So.", { metadata: { model_slug: "gpt-5" } })];
+    const conversation = await readOne(chatgpt("a", messages, { update_time: 1700000002000, gizmo_id: "g-p-1" }));
+    expect(conversationSchema.parse(conversation)).toEqual({
+      id: "a",
+      title: "Chat a",
+      provider: "openai",
+      url: "https://chatgpt.com/c/a",
+      created: "2023-11-14T22:13:22.000Z",
+      updated: "2023-11-14T22:13:22.000Z",
+      models: ["gpt-5"],
+      project: "g-p-1",
+      exchanges: [
+        {
+          user: "Why?",
+          assistant: "So.",
+          time: "2023-11-14T22:13:21.000Z",
+          userMessageIds: ["n0"],
+          assistantMessageIds: ["n1"],
+        },
+      ],
+    });
+  });
+
+  it("shows a generated image and an uploaded file as placeholders", async () => {
+    const upload = text("", { metadata: { attachments: [{ name: "plan.pdf" }] } });
+    const image = text({ content_type: "image_asset_pointer" }, { author: { role: "tool" } });
+    const { exchanges } = await readOne(chatgpt("a", [upload, image]));
+    expect(exchanges).toMatchObject([{ user: "[File: plan.pdf]", assistant: "[Image]" }]);
+  });
+
+  it("fences a code canvas, whatever fences it holds", async () => {
+    const call = JSON.stringify({ name: "Tool", type: "code/python", content: "# ```" });
+    const answer = await answerOf(chatgpt("a", ["Code?", text(call, { recipient: "canmore.create_textdoc" })]));
+    expect(answer).toBe("**Canvas: Tool**\n\n````python\n# ```\n````");
+  });
+
+  it("links web citations only, and keeps their titles as text", async () => {
+    const marker = "\ue200cite\ue202turn0search0\ue201";
+    const items = [{ title: "A [b]", url: "https://example.org/a_(b)" }, { url: "javascript:alert(1)" }];
+    const metadata = { content_references: [{ matched_text: marker, items }] };
+    const answer = text(`So.${marker} \ue200url\ue202Home\ue202https://example.org\ue201`, { metadata });
+    expect(await answerOf(chatgpt("a", ["Why?", answer]))).toBe(
+      "So. ([A \\[b\\]](<https://example.org/a_(b)>)) [Home](https://example.org)",
+    );
+  });
+
+  it("finds a bracket citation after emoji when another has no source", async () => {
+    const metadata = { citations: [{ start_ix: 7, metadata: { url: "https://example.org" } }] };
+    const answer = await answerOf(chatgpt("a", ["Why?", text("🙂【1†a】🙂【2†b】", { metadata })]));
+    expect(answer).toBe("🙂🙂 ([example.org](https://example.org))");
+  });
+
+  it("stops at a ring of parent links", async () => {
+    const chat = chatgpt("a", ["Why?", "So."], { current_node: "gone" });
+    chat.mapping.n0.parent = "n1";
+    expect(await answerOf(chat)).toBe("So.");
+  });
+});
+
+describe("Claude.ai", () => {
+  const retried = [
+    "Why?",
+    { text: "First.", parent_message_uuid: "m0" },
+    { text: "Second.", sender: "assistant", parent_message_uuid: "m0" },
+  ];
+
+  it("follows the saved leaf, or else the last retry", async () => {
+    expect(await answerOf(claude("a", retried, { current_leaf_message_uuid: "m1" }))).toBe("First.");
+    expect(await answerOf(claude("a", retried))).toBe("Second.");
+  });
+
+  it("keeps the messages from before parent links began", async () => {
+    const { exchanges } = await readOne(claude("a", ["Why?", "So.", { text: "And?", parent_message_uuid: "m1" }]));
+    expect(exchanges.map(({ user }) => user)).toEqual(["Why?", "And?"]);
+  });
+
+  it("names an untitled chat after its first question", async () => {
+    expect((await readOne(claude("a", [" Why\nnot?"], { name: "" }))).title).toBe("Why not?");
+  });
+});
+
+describe("a flat transcript", () => {
+  const first = { role: "user", content: " Why?\n", timestamp: "yesterday" };
+
+  it("keeps its text and timestamp as they stand", async () => {
+    expect((await readOne([first])).exchanges).toMatchObject([{ user: " Why?\n", time: "yesterday" }]);
+  });
+
+  it("keeps its id as it grows, and has another under another name", async () => {
+    const grown = [first, { role: "assistant", content: "So." }];
+    const { ids } = await readAll(jsonFile([first], "a.json"), jsonFile(grown, "a.json"), jsonFile([first], "b.json"));
+    expect(ids).toEqual([expect.stringMatching(/^_flat-\w{7}$/), expect.stringMatching(/^_flat-/)]);
+  });
+});
+
+it("counts content of unknown types, and names a broken conversation", async () => {
+  const hologram = { content: { content_type: "hologram" } };
+  const entries = [chatgpt("a", ["Why?", hologram, hologram]), claude("b", [], { chat_messages: 7 })];
+  const { ids, warnings } = await readAll(jsonFile(entries));
+  expect(ids).toEqual(["a"]);
+  expect(warnings).toEqual([
+    'Skipped conversation 2 ("Chat b") in conversations.json: chat_messages is missing or malformed.',
+    'Left out 2 pieces of content of the unknown type "hologram".',
+  ]);
+});

@@ -1,0 +1,75 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { UserError } from "../../src/errors";
+import { Scanner } from "../../src/exports/scanner";
+
+const text = fc.string({ unit: fc.constantFrom(...'"\\[]{},: aé語🙂\n') });
+const value = fc.oneof(fc.jsonValue({ stringUnit: "binary" }), fc.dictionary(text, fc.array(text)), text);
+const list = fc.array(value, { maxLength: 5 });
+const wrapped = fc.record({ before: value, conversations: list, after: value });
+const documents = fc
+  .tuple(fc.oneof(list, wrapped, fc.dictionary(text, value)), fc.constantFrom("", " ", "\t", "\r\n"))
+  .map(([document, indent]) => Buffer.from(JSON.stringify(document, null, indent)));
+const chunkSizes = fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 1 });
+
+function scan(bytes: Uint8Array, sizes = [7]) {
+  const scanner = new Scanner("file");
+  const entries = [];
+  for (let at = 0, turn = 0; at < bytes.length; turn++) {
+    entries.push(...scanner.push(bytes.subarray(at, (at += sizes[turn % sizes.length]))));
+  }
+  return [...entries, ...scanner.end()];
+}
+
+function expected(bytes: Uint8Array) {
+  const parsed = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  return [parsed, parsed?.conversations, [parsed]].find(Array.isArray);
+}
+
+it("agrees with JSON.parse for any chunking of any document, and tells where each entry lies", () => {
+  fc.assert(
+    fc.property(documents, chunkSizes, (bytes, sizes) => {
+      const entries = scan(bytes, sizes);
+      expect(entries.map((entry) => entry.value)).toEqual(expected(bytes));
+      expect(entries.map(({ start, end }) => JSON.parse(bytes.toString("utf8", start, end)))).toEqual(expected(bytes));
+    }),
+    { numRuns: 500 },
+  );
+});
+
+it("reports a document that is cut anywhere as incomplete", () => {
+  fc.assert(
+    fc.property(documents, fc.nat(), chunkSizes, (bytes, cut, sizes) => {
+      expect(() => scan(bytes.subarray(0, 1 + (cut % (bytes.length - 1))), sizes)).toThrow(/incomplete/);
+    }),
+    { numRuns: 300 },
+  );
+});
+
+it("refuses a corrupted document whenever JSON.parse does, and otherwise reads the same", () => {
+  const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('"\\[]{},')));
+  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(2), fc.array(byte, { maxLength: 2 })), {
+    minLength: 1,
+    maxLength: 3,
+  });
+  fc.assert(
+    fc.property(documents, edits, chunkSizes, (whole, changes, sizes) => {
+      const list = [...whole];
+      for (const [at, removed, added] of changes) list.splice(at % (list.length + 1), removed, ...added);
+      const bytes = Uint8Array.from(list);
+      let values;
+      try {
+        values = expected(bytes);
+      } catch {
+        expect(() => scan(bytes, sizes)).toThrow(UserError);
+        return;
+      }
+      expect(scan(bytes, sizes).map((entry) => entry.value)).toEqual(values);
+    }),
+    { numRuns: 1000 },
+  );
+});
+
+it("refuses nesting past the limit", () => {
+  expect(() => scan(Buffer.from("[".repeat(1001)))).toThrow(/limit of 1,000 levels/);
+});
