@@ -1,6 +1,5 @@
 import {
   configure,
-  configure,
   ERR_EOCDR_NOT_FOUND,
   Reader,
   ZipReader,
@@ -19,9 +18,6 @@ const STORED = 0;
 
 // An entry that is left half-read keeps its place in the library's pool, so the next one must not wait for it.
 configure({ useWebWorkers: false, maxWorkers: 1, workerStarvationTimeout: 0 });
-
-// An entry that is read only in part keeps its place in the library's pool, and a full pool stalls the next for seconds.
-configure({ maxWorkers: Number.MAX_SAFE_INTEGER });
 
 class FileSource extends Reader<ExportFile> {
   constructor(private readonly file: ExportFile) {
