@@ -102,6 +102,13 @@ describe("a flat transcript", () => {
   });
 });
 
+it("reads a role in any case, and warns of one that it does not know", async () => {
+  const messages = [text("Why?", { author: { role: "User " } }), text("So.", { author: { role: "narrator" } })];
+  const { conversations, warnings } = await readAll(jsonFile([chatgpt("a", messages)]));
+  expect(conversations).toMatchObject([{ exchanges: [{ user: "Why?", assistant: "" }] }]);
+  expect(warnings).toEqual([expect.stringContaining("role: narrator")]);
+});
+
 it("counts content of unknown types, and names a broken conversation", async () => {
   const hologram = { content: { content_type: "hologram" } };
   const entries = [chatgpt("a", ["Why?", hologram, hologram]), claude("b", [], { chat_messages: 7 })];

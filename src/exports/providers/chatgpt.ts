@@ -3,7 +3,16 @@ import { parseJson } from "../../text/json";
 import { visibleBranch } from "./branch";
 import { resolveMarkers } from "./chatgpt-citations";
 import { captioned, fenced, paragraphs, placeholder } from "./markup";
-import { isoTime, optional, optionalText, timeSchema, type Message, type OnUnknown, type Provider } from "./provider";
+import {
+  isoTime,
+  optional,
+  optionalText,
+  roleOf,
+  timeSchema,
+  type Message,
+  type OnUnknown,
+  type Provider,
+} from "./provider";
 
 const partSchema = z.union([z.string(), z.null(), z.object({ content_type: optionalText, text: optionalText })]);
 
@@ -87,8 +96,11 @@ export const chatgpt: Provider = {
     for (const node of branch) {
       if (!node.message) continue;
       const message = messageSchema.parse(node.message);
+      // An image that a tool made is part of the answer.
+      const role = message.author.role === "tool" ? "assistant" : roleOf(message.author.role, onUnknown);
+      if (!role) continue;
       messages.push({
-        role: message.author.role === "user" ? "user" : "assistant",
+        role,
         text: visibleText(message, onUnknown),
         id: message.id,
         time: message.create_time,
@@ -113,7 +125,6 @@ function visibleText({ author, recipient, content, metadata }: RawMessage, onUnk
   const parts = content?.parts ?? [content?.text ?? ""];
   const images = parts.filter((part) => typeof part === "object" && part?.content_type === IMAGE);
   if (author.role === "tool") return paragraphs(images.map(() => placeholder("Image")));
-  if (author.role !== "user" && author.role !== "assistant") return "";
 
   const leaveOut = (type: string): string => {
     if (!PLUMBING.has(type)) onUnknown(type);

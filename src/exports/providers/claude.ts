@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { visibleBranch } from "./branch";
 import { captioned, linkList, paragraphs, placeholder, webLink } from "./markup";
-import { isoTime, optional, optionalText, timeSchema, type OnUnknown, type Provider } from "./provider";
+import { isoTime, optional, optionalText, roleOf, timeSchema, type OnUnknown, type Provider } from "./provider";
 
 const blockSchema = z.object({
   type: optionalText,
@@ -65,15 +65,17 @@ export const claude: Provider = {
       project: null,
       created: isoTime(chat.created_at),
       updated: isoTime(chat.updated_at),
-      messages: shown
-        .filter(({ sender }) => sender === "human" || sender === "assistant")
-        .map((message) => ({
-          role: message.sender === "human" ? "user" : "assistant",
+      messages: shown.flatMap((message) => {
+        const role = roleOf(message.sender, onUnknown);
+        if (!role) return [];
+        return {
+          role,
           text: visibleText(message, onUnknown),
           id: message.uuid,
           time: message.created_at,
           model: chat.model,
-        })),
+        };
+      }),
     };
   },
 };

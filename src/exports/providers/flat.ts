@@ -3,7 +3,7 @@ import { shortId } from "../../text/hash";
 import { FLAT_PREFIX } from "../conversation";
 import { pairUp } from "../exchanges";
 import { placeholder } from "./markup";
-import { optionalText, type Chat, type Message, type OnUnknown } from "./provider";
+import { optionalText, roleOf, type Chat, type Message, type OnUnknown } from "./provider";
 
 const partSchema = z.object({ type: z.string(), text: optionalText });
 const messageSchema = z.object({
@@ -26,8 +26,8 @@ export function readTranscript(entries: unknown, fileName: string, onUnknown: On
     .array(messageSchema)
     .parse(entries)
     .flatMap(({ role: spelled, content, timestamp }): Message[] => {
-      const role = spelled.trim().toLowerCase();
-      if (role !== "user" && role !== "assistant") return [];
+      const role = roleOf(spelled, onUnknown);
+      if (!role) return [];
       const text = Array.isArray(content) ? content.flatMap(partText).join("\n\n") : (content ?? "");
       return [{ role, text, time: timestamp }];
     });

@@ -26,6 +26,21 @@ export interface Provider {
   read(entry: unknown, onUnknown: OnUnknown): Chat;
 }
 
+const ROLES = new Map<string, Message["role"]>([
+  ["user", "user"],
+  ["human", "user"],
+  ["assistant", "assistant"],
+]);
+const UNSEEN_ROLES = ["system", "developer", "tool", "function"];
+
+/** Undefined for a message that is neither side's. */
+export function roleOf(spelled: string, onUnknown: OnUnknown): Message["role"] | undefined {
+  const name = spelled.trim().toLowerCase();
+  const role = ROLES.get(name);
+  if (!role && !UNSEEN_ROLES.includes(name)) onUnknown(`role: ${spelled}`);
+  return role;
+}
+
 /** A field that nothing depends on: when it is missing or odd, it is null. */
 export const optional = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<z.ZodNullable<T>>> =>
   schema.nullish().catch(null);
