@@ -1,6 +1,7 @@
 // A vault of 10,000 pages, 3,000 conversations with a checkpoint each, and 51,000 ledger items.
 import { FolderStore } from "../src/cli/folder-store";
 import { Ledgers } from "../src/wiki/ledgers";
+import { WikiSearch } from "../src/wiki/search/search";
 import { Wiki } from "../src/wiki/wiki";
 import { delta } from "../test/ledger/support";
 import { feed, type FedChat } from "../test/support/feed";
@@ -55,9 +56,8 @@ async function build() {
     const chats = Array.from({ length: each }, (_, place) => conversation(wave * each + place));
     await feed(wiki, `run-${wave}`, chats);
   }
-  const ledgers = new Ledgers(wiki);
-  await ledgers.all();
-  await Promise.all([wiki.saveCatalog(), ledgers.saveCache()]);
+  // As a large import leaves them.
+  await Promise.all([wiki.saveCatalog(), new Ledgers(wiki).saveCache(), (await WikiSearch.of(wiki)).saveCache()]);
   return vault;
 }
 

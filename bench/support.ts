@@ -1,47 +1,59 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { createReadStream, createWriteStream, readFileSync, writeFileSync } from "node:fs";
+import { execFile, execFileSync } from "node:child_process";
+import { cpSync, createReadStream, createWriteStream, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable, Writable } from "node:stream";
+import { promisify } from "node:util";
 import { ZipWriter } from "@zip.js/zip.js";
 import { builtBin } from "../test/support/build";
 import { REPOSITORY, scratchFolder } from "../test/support/scratch";
 
+/** New for each run, so that nothing can be tuned to the inputs. */
+export const SEED = process.env.SEED ?? String(Date.now() % 1_000_000);
+export const KEY = "dummy-key-for-benchmarks";
+
 export interface Measured {
-  seconds: number;
-  cpuSeconds: number;
+  ms: number;
   peakMiB: number;
   stdout: string;
 }
 
-/** Runs Node with these arguments. The process reports its own use of the machine as it ends. */
-export function measureNode(...args: string[]): Measured {
-  const probe = join(scratchFolder(), "probe.cjs");
-  const report = `${probe}.json`;
-  writeFileSync(
-    probe,
-    `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(report)}, JSON.stringify(process.resourceUsage())));`,
-  );
+/** Runs Node with these arguments. The process reports its own peak memory as it ends. */
+export async function measureNode(...args: string[]): Promise<Measured> {
+  const folder = scratchFolder();
+  const [probe, peak] = [join(folder, "probe.cjs"), join(folder, "peak")];
+  const save = `require("fs").writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS))`;
+  writeFileSync(probe, `process.on("exit", () => ${save});`);
+  const options = { cwd: folder, maxBuffer: 2 ** 28, env: { PATH: process.env.PATH, ANTHROPIC_API_KEY: KEY } };
   const start = performance.now();
-  const options = { encoding: "utf8", maxBuffer: 2 ** 28, env: { PATH: process.env.PATH } } as const;
-  const { status, stdout, stderr } = spawnSync(process.execPath, ["--require", probe, ...args], options);
-  const seconds = (performance.now() - start) / 1000;
-  if (status !== 0) throw new Error(`${args.join(" ")} failed: ${stderr}`);
-  const usage: NodeJS.ResourceUsage = JSON.parse(readFileSync(report, "utf8"));
-  return { seconds, cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6, peakMiB: usage.maxRSS / 1024, stdout };
+  const { stdout } = await promisify(execFile)(process.execPath, ["--require", probe, ...args], options);
+  return { ms: performance.now() - start, peakMiB: Number(readFileSync(peak, "utf8")) / 1024, stdout };
 }
 
 export const measureBin = (...args: string[]) => measureNode(builtBin(), ...args);
 
-/** The quickest of three runs, which is the one that other work on the machine disturbed least. */
-export const quickest = (run: () => Measured) => [run(), run(), run()].sort((a, b) => a.seconds - b.seconds)[0];
+/** The quickest of some runs, which is the one that other work on the machine disturbed least. */
+export async function quickest(run: () => Promise<Measured>, times = 3) {
+  const runs: Measured[] = [];
+  while (runs.length < times) runs.push(await run());
+  return runs.sort((a, b) => a.ms - b.ms)[0];
+}
+
+export async function timed(job: () => unknown) {
+  const start = performance.now();
+  await job();
+  return performance.now() - start;
+}
+
+export const percentile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 
 /** Writes a synthetic export to a scratch folder. */
 export function makeExport(format: "chatgpt" | "claude", conversations: number, ...flags: string[]) {
   const path = join(scratchFolder(), "conversations.json");
   const tool = join(REPOSITORY, "../shared/tools/make-export.mjs");
-  const args = [tool, "--format", format, "--conversations", String(conversations), "--out", path, ...flags];
+  const args = [tool, `--format=${format}`, `--conversations=${conversations}`, `--seed=${SEED}`, `--out=${path}`];
   const counts: { exchanges: number; bytes: number } = JSON.parse(
-    execFileSync(process.execPath, args, { encoding: "utf8" }),
+    execFileSync(process.execPath, [...args, ...flags], { encoding: "utf8" }),
   );
   return { path, ...counts };
 }
@@ -54,9 +66,25 @@ export async function zipped(path: string) {
   return `${path}.zip`;
 }
 
-/** Prints a Markdown table row: what was measured, the figure, the most that it may be, and the verdict. */
-export function printRow(what: string, figure: number, most: number, unit: string) {
-  console.log(
-    `| ${what} | ${+figure.toFixed(2)}${unit} | at most ${most}${unit} | ${figure <= most ? "met" : "MISSED"} |`,
-  );
+/** Keeps the files' times, on which the caches depend. */
+export function copyOf(vault: string) {
+  const copy = scratchFolder();
+  cpSync(vault, copy, { recursive: true, preserveTimestamps: true });
+  return copy;
+}
+
+export const rounded = (figure: number) => (figure >= 100 ? Math.round(figure) : Number(figure.toPrecision(3)));
+
+export const printRow = (...cells: (string | number)[]) => console.log(`| ${cells.join(" | ")} |`);
+
+export function printHeader(...names: string[]) {
+  console.log();
+  printRow(...names);
+  printRow(...names.map(() => "---"));
+}
+
+/** One figure, with the most that it may be. */
+export function report(what: string, figure: number, unit: string, most?: number) {
+  const target = most === undefined ? "" : `${most}${unit}${figure <= most ? "" : ", missed"}`;
+  printRow(what, `${rounded(figure)}${unit}`, target);
 }

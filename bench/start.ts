@@ -1,0 +1,27 @@
+// What the bin and the plugin cost before they do anything.
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { builtPlugin } from "../test/support/build";
+import { inHost } from "./plugin";
+import { measureBin, measureNode, percentile, quickest, report } from "./support";
+
+export async function start() {
+  const bare = await quickest(() => measureNode("-e", "0"), 15);
+  const version = await quickest(() => measureBin("--version"), 15);
+  report("`--version` against bare Node", version.ms / bare.ms, "×", 2.5);
+  report("`main.js`", statSync(join(builtPlugin(), "main.js")).size / 1e6, " MB", 1.5);
+
+  const times = await inHost({}, async (host) => {
+    const loads: number[] = [];
+    while (loads.length < 9) {
+      await host.unloadPlugin();
+      // A new comment keeps the browser from reusing what it compiled last time.
+      await host.page.evaluate("void (app.plugins.files.main += `\\n// ${Math.random()}`)");
+      const load =
+        "(async (start) => (await app.plugins.enablePlugin(), performance.now() - start))(performance.now())";
+      loads.push(await host.page.evaluate<number>(load));
+    }
+    return loads;
+  });
+  report("Loading the plugin, compiling included", percentile(times, 0.5), " ms", 30);
+}
