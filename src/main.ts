@@ -1,5 +1,6 @@
 import { Plugin } from "obsidian";
 import { Context } from "./obsidian/context";
+import { saveTyping } from "./obsidian/editors";
 import type { Importer } from "./obsidian/import/importer";
 import { mayBeUnfinished } from "./obsidian/import/unfinished";
 import { registerLedger, showLedger } from "./obsidian/ledger/register";
@@ -16,17 +17,15 @@ const COMMANDS: Record<string, (context: Context) => Promise<unknown>> = {
   "Resume import": async (context) => (await importer(context)).resume(),
   "Cancel import": async (context) => (await importer(context)).runner.cancel(),
   "Show provenance": showPane,
-  "Search wiki": async (context) => (await import("./obsidian/search/modal")).showSearch(context),
+  "Search wiki": async (context) => (await import("./obsidian/search")).showSearch(context),
   "Ask a question": async (context) => (await import("./obsidian/ask/modal")).showAsk(context),
   "Show ledger": showLedger,
   "Copy working set": async (context) => (await import("./obsidian/ledger/working-set")).copyWorkingSet(context),
   "Undo last import": async (context) => (await import("./obsidian/take-back")).undoLastImport(context),
   "Withdraw this conversation": async (context) => (await import("./obsidian/take-back")).withdrawConversation(context),
-  "Critique this page": async (context) =>
-    (await import("./obsidian/review/review")).reviewOpenPage(context, "critique"),
-  "Research this page": async (context) =>
-    (await import("./obsidian/review/review")).reviewOpenPage(context, "research"),
-  "Check wiki": async (context) => (await import("./obsidian/check/modal")).showCheck(context),
+  "Critique this page": async (context) => (await import("./obsidian/review")).reviewOpenPage(context, "critique"),
+  "Research this page": async (context) => (await import("./obsidian/review")).reviewOpenPage(context, "research"),
+  "Check wiki": async (context) => (await import("./obsidian/check")).showCheck(context),
 };
 
 export default class InsightMeshPlugin extends Plugin {
@@ -38,7 +37,11 @@ export default class InsightMeshPlugin extends Plugin {
 
     for (const [name, run] of Object.entries(COMMANDS)) {
       const id = name.toLowerCase().replaceAll(" ", "-");
-      this.addCommand({ id, name, callback: () => context.attempt(() => run(context)) });
+      this.addCommand({
+        id,
+        name,
+        callback: () => context.attempt(() => saveTyping(this.app).then(() => run(context))),
+      });
     }
     registerPane(context);
     registerLedger(context);

@@ -1,19 +1,20 @@
-import { ConfirmationModal, Notice, SuggestModal } from "obsidian";
+import { ConfirmationModal, SuggestModal } from "obsidian";
 import { UserError } from "../errors";
 import { matcher } from "../exports/search";
 import { describeReversal } from "../pipeline/describe";
 import { recover } from "../pipeline/session";
 import { lastRun, previewTakeBack, takeBack, type Target } from "../pipeline/undo";
-import { dayOf } from "../text/dates";
 import { stemOf } from "../text/paths";
+import { isReview } from "../wiki/origin";
 import type { SourceRecord } from "../wiki/source-record";
 import type { Wiki } from "../wiki/wiki";
 import type { Context } from "./context";
-import { addList } from "./widgets";
+import { addList, dated, offer } from "./widgets";
 
 const WORDS = {
-  undo: { title: "Undo the import?", verb: "Undo", after: "The conversations can be imported again." },
-  withdraw: {
+  import: { title: "Undo the import?", verb: "Undo", after: "The conversations can be imported again." },
+  review: { title: "Undo the review?", verb: "Undo", after: "The page can be reviewed again." },
+  conversation: {
     title: "Withdraw the conversation?",
     verb: "Withdraw",
     after: "The conversation is marked never to be imported. Earlier versions of its pages stay in the history.",
@@ -45,7 +46,8 @@ export async function withdrawConversation(context: Context): Promise<void> {
 export async function confirmTakeBack(context: Context, target: Target, onAgreed?: () => void): Promise<void> {
   const wiki = await settledWiki(context);
   const preview = await previewTakeBack(wiki, target);
-  const { title, verb, after } = "run" in target ? WORDS.undo : WORDS.withdraw;
+  const run = preview.conversations.every(({ id }) => isReview(id)) ? "review" : "import";
+  const { title, verb, after } = WORDS["run" in target ? run : "conversation"];
   const modal = new ConfirmationModal(context.app).setTitle(title);
   modal.contentEl.createEl("p", { text: `This takes back ${describeReversal(preview)}` });
   modal.contentEl.createEl("p", { text: `Your own edits and other conversations' text stay. ${after}` });
@@ -58,7 +60,9 @@ export async function confirmTakeBack(context: Context, target: Target, onAgreed
 
   const proceed = async (): Promise<void> => {
     onAgreed?.();
-    new Notice(`Took back ${describeReversal(await takeBack(wiki, target, context.controls))}`);
+    const waiting = offer(context, "Taking it back…", {});
+    const reversal = await takeBack(wiki, target, context.controls).finally(() => waiting.hide());
+    context.tell(`Took back ${describeReversal(reversal)}`);
   };
   modal.addButton((button) =>
     button
@@ -87,7 +91,7 @@ class ConversationChooser extends SuggestModal<SourceRecord> {
 
   renderSuggestion({ title, created }: SourceRecord, el: HTMLElement): void {
     el.createDiv({ cls: "suggestion-title", text: title });
-    el.createDiv({ cls: "suggestion-note", text: dayOf(created) ?? "" });
+    el.createDiv({ cls: "suggestion-note", text: dated(created) ?? "" });
   }
 
   onChooseSuggestion({ conversationId }: SourceRecord): void {

@@ -1,6 +1,7 @@
 import { type App, type DataAdapter, normalizePath, type TFile } from "obsidian";
 import { messageOf } from "../errors";
 import type { NoteFile, Store } from "../store";
+import { saveTyping } from "./editors";
 
 const isHidden = (path: string): boolean => /(^|\/)\./.test(path);
 const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
@@ -81,6 +82,7 @@ export class VaultStore implements Store {
       if (after === before) throw new Unchanged();
       return after;
     };
+    await saveTyping(this.app, normalizePath(path));
     const note = this.noteAt(path);
     try {
       await (note
@@ -91,7 +93,8 @@ export class VaultStore implements Store {
     }
   }
 
-  trash(path: string): Promise<void> {
+  async trash(path: string): Promise<void> {
+    await saveTyping(this.app, normalizePath(path));
     const note = this.noteAt(path);
     return note ? this.app.fileManager.trashFile(note) : this.adapter.trashLocal(normalizePath(path));
   }

@@ -1,4 +1,5 @@
 import { ButtonComponent, DropdownComponent, Keymap, Notice } from "obsidian";
+import { dayOf, longDay } from "../text/dates";
 import { stemOf } from "../text/paths";
 import type { Context } from "./context";
 
@@ -15,8 +16,27 @@ export function addDropdown(parent: HTMLElement, label: string): DropdownCompone
   return new DropdownComponent(parent).then(({ selectEl }) => selectEl.setAttr("aria-label", label));
 }
 
-export function addMessage(parent: HTMLElement, kind: "warning" | "error", text: string): HTMLElement {
-  return parent.createDiv({ cls: ["insightmesh-message", `is-${kind}`], text, attr: { role: "alert" } });
+export const muted = (parent: HTMLElement, text = ""): HTMLElement =>
+  parent.createDiv({ cls: "insightmesh-muted", text });
+
+/** A muted line whose changes a screen reader announces. */
+export const addStatus = (parent: HTMLElement, text = ""): HTMLElement =>
+  parent.createDiv({ cls: "insightmesh-muted", text, attr: { role: "status" } });
+
+export type Tone = "plain" | "info" | "success" | "warning" | "error";
+
+export const badge = (parent: HTMLElement, text: string, tone: Tone = "plain"): HTMLElement =>
+  parent.createSpan({ cls: "insightmesh-badge", text, attr: { "data-tone": tone } });
+
+export function addMessage(parent: HTMLElement, tone: Tone, text: string): HTMLElement {
+  const role = tone === "plain" ? "note" : "alert";
+  return parent.createDiv({ cls: "insightmesh-message", text, attr: { role, "data-tone": tone } });
+}
+
+/** "14 March 2026", or null for a time that is not known. */
+export function dated(time: string | null): string | null {
+  const day = dayOf(time);
+  return day && longDay(day);
 }
 
 /** A list under a heading that folds it. An empty one is left out. */
@@ -37,15 +57,33 @@ export function addList<T>(
     list.createEl("li", { text: `and ${(items.length - MOST_LISTED).toLocaleString("en")} more` });
 }
 
-/** `onLeave` is not called for a click that opens a new tab, so that several notes can be opened from one list. */
-export function addNoteLink(parent: HTMLElement, context: Context, path: string, onLeave?: () => void): HTMLElement {
-  const link = parent.createEl("a", { text: stemOf(path), href: "#" });
+interface NoteLink {
+  /** By default, the note's name. */
+  text?: string;
+  /** Counted from 0. */
+  line?: number;
+  /** Not called for a click that opens a new tab, so that several notes can be opened from one list. */
+  onLeave?: () => void;
+}
+
+export function addNoteLink(parent: HTMLElement, context: Context, path: string, options: NoteLink = {}): HTMLElement {
+  const { text = stemOf(path), line, onLeave } = options;
+  const link = parent.createEl("a", { text, href: "#" });
   link.addEventListener("click", (event) => {
     event.preventDefault();
     if (!Keymap.isModEvent(event)) onLeave?.();
-    context.attempt(() => context.open(path, event));
+    context.attempt(() => context.open(path, event, line === undefined ? undefined : { eState: { line } }));
   });
   return link;
+}
+
+/** Not for the Enter that ends a composed word, nor for Shift+Enter. */
+export function onEnter(field: HTMLElement, action: () => unknown): void {
+  field.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    void action();
+  });
 }
 
 /** A notice that stays until it is clicked, hidden, or the plugin unloads. */

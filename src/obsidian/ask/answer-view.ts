@@ -2,7 +2,7 @@ import { Component, MarkdownRenderer } from "obsidian";
 import { citationLabel, MARK, OWN_KNOWLEDGE, withNotice, type CitedAnswer } from "../../agents/ask/cited-answer";
 import type { Citation } from "../../agents/ask/evidence";
 import type { Context } from "../context";
-import { addNoteLink } from "../widgets";
+import { addNoteLink, badge } from "../widgets";
 
 /** One answer, with its citations as links. */
 export class AnswerView extends Component {
@@ -61,15 +61,13 @@ export class AnswerView extends Component {
 
   private mark(label: string, citations: Citation[]): HTMLElement {
     const citation = citations[Number(label) - 1];
-    if (!citation) return createSpan({ cls: "insightmesh-ask-own", text: OWN_KNOWLEDGE });
+    if (!citation) return badge(createSpan(), OWN_KNOWLEDGE, "warning");
     const mark = createEl("sup");
     this.addLink(mark, citation, `[${label}]`).setAttr("aria-label", `Source ${label}: ${citationLabel(citation)}`);
     return mark;
   }
 
   private addLink(parent: HTMLElement, { path, anchor }: Citation, text: string): HTMLElement {
-    const link = addNoteLink(parent, this.context, anchor ? `${path}#^${anchor}` : path, this.onLeave);
-    link.setText(text);
-    return link;
+    return addNoteLink(parent, this.context, anchor ? `${path}#^${anchor}` : path, { text, onLeave: this.onLeave });
   }
 }

@@ -1,4 +1,4 @@
-import { addButton } from "../widgets";
+import { addButton, onEnter } from "../widgets";
 
 /** Shows the Refiner's questions until they are answered, skipped or cancelled. A skipped one has an empty reply. */
 export function clarify(parent: HTMLElement, questions: string[], signal: AbortSignal): Promise<string[]> {
@@ -14,15 +14,10 @@ export function clarify(parent: HTMLElement, questions: string[], signal: AbortS
     addButton(buttons, "Continue", submit).setCta();
     addButton(buttons, "Skip", () => finish([]));
     signal.addEventListener("abort", () => finish([]));
-    fields.forEach((field, place) =>
-      field.addEventListener("keydown", (event) => {
-        if (event.key !== "Enter" || event.isComposing) return;
-        event.preventDefault();
-        const next = fields[place + 1];
-        if (next) next.focus();
-        else submit();
-      }),
-    );
+    for (const [place, field] of fields.entries()) {
+      const next = fields[place + 1];
+      onEnter(field, next ? () => next.focus() : submit);
+    }
     fields[0]?.focus();
   });
 }

@@ -5,7 +5,7 @@ import { describeRun } from "../../pipeline/describe";
 import type { ImportControls } from "../../pipeline/tally";
 import { dollars } from "../../text/amounts";
 import type { Context } from "../context";
-import { addButton, addList, addMessage, addNoteLink } from "../widgets";
+import { addButton, addList, addMessage, addNoteLink, addStatus, onEnter } from "../widgets";
 import { AnswerView } from "./answer-view";
 import { clarify } from "./clarify";
 
@@ -26,13 +26,13 @@ class AskModal extends Modal {
   private readonly field = this.contentEl.createEl("textarea", {
     attr: { rows: 2, dir: "auto", "aria-label": "Question" },
   });
-  private readonly statusEl = this.contentEl.createDiv({ cls: "insightmesh-muted", attr: { role: "status" } });
+  private readonly statusEl = addStatus(this.contentEl);
   private readonly buttons: Record<"ask" | "cancel" | "save" | "restart", ButtonComponent>;
 
   constructor(private readonly context: Context) {
     super(context.app);
     this.setTitle("Ask a question").modalEl.addClass("insightmesh-ask");
-    context.plugin.addChild(this.answers).register(() => this.running?.abort(context.controls.signal.reason));
+    context.plugin.addChild(this.answers);
     const row = this.contentEl.createDiv("insightmesh-actions insightmesh-ask-buttons");
     this.buttons = {
       restart: addButton(row, "New question", () => this.restart()),
@@ -40,11 +40,7 @@ class AskModal extends Modal {
       cancel: addButton(row, "Cancel", () => this.running?.abort()),
       ask: addButton(row, "Ask", () => this.ask()).setCta(),
     };
-    this.field.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      void this.ask();
-    });
+    onEnter(this.field, () => this.ask());
   }
 
   override onOpen(): void {
@@ -56,7 +52,7 @@ class AskModal extends Modal {
   private async ask(): Promise<void> {
     const question = this.field.value.trim();
     if (!question) return;
-    await this.run("Searching the wiki...", async (controls) => {
+    await this.run("Searching the wiki…", async (controls) => {
       const wiki = await this.context.wiki();
       const turnEl = this.logEl.createDiv("insightmesh-ask-turn");
       turnEl.createDiv({ cls: "insightmesh-ask-question", text: question, attr: { dir: "auto" } });
@@ -68,10 +64,10 @@ class AskModal extends Modal {
         const turn = await (this.dialogue ??= new Dialogue(wiki)).ask(question, {
           ...controls,
           engine: this.context.settings.engine,
-          onNotice: (notice) => this.update(notice ?? "Answering..."),
+          onNotice: (notice) => this.update(notice ?? "Answering…"),
           clarify: (questions) => this.clarify(turnEl, questions, controls.signal),
           onAnswer: (sofar) => {
-            this.update("Answering...");
+            this.update("Answering…");
             this.context.attempt(() => view.show(sofar));
           },
         });
@@ -91,12 +87,12 @@ class AskModal extends Modal {
     const replies = await clarify(turnEl, questions, signal);
     this.field.show();
     this.field.focus();
-    this.update("Answering...");
+    this.update("Answering…");
     return replies;
   }
 
   private save(): Promise<void> {
-    return this.run("Saving...", async (controls) => {
+    return this.run("Saving…", async (controls) => {
       const { context, dialogue } = this;
       if (!dialogue) return;
       const log = await dialogue.save(context.settings.engine, controls);
@@ -104,7 +100,7 @@ class AskModal extends Modal {
       const el = this.logEl.createDiv("insightmesh-ask-saved");
       el.createDiv({ text: `Saved. ${describeRun(log)} "Undo last import" takes it back.` });
       addList(el, "Pages", [...log.pages_created, ...log.pages_updated], (item, path) =>
-        addNoteLink(item, context, path, () => this.close()),
+        addNoteLink(item, context, path, { onLeave: () => this.close() }),
       );
       this.scrollToLast();
     });
@@ -126,7 +122,7 @@ class AskModal extends Modal {
   ): Promise<void> {
     if (this.running) return;
     const { context } = this;
-    const { signal } = (this.running = new AbortController());
+    const { signal } = (this.running = context.controller());
     this.noticeEl.empty();
     this.field.focus();
     this.update(status);
@@ -150,7 +146,7 @@ class AskModal extends Modal {
     buttons.ask.buttonEl.toggle(!running);
     buttons.restart.buttonEl.toggle(!running && hasTurns);
     buttons.save.buttonEl.toggle(!running && (dialogue?.worthSaving.length ?? 0) > this.savedTurns);
-    this.field.placeholder = hasTurns ? "Ask a follow-up..." : "What do you want to know from your wiki?";
+    this.field.placeholder = hasTurns ? "Ask a follow-up…" : "What do you want to know from your wiki?";
     if (running && !status) return;
     const spent = dialogue?.spentUsd ? `${dollars(dialogue.spentUsd)} spent in all.` : undefined;
     this.statusEl.setText(status ?? spent ?? WHERE_IT_GOES[this.context.settings.engine]);

@@ -5,7 +5,7 @@ import { discardImport } from "../../pipeline/import";
 import { Queue } from "../../pipeline/queue";
 import { fileNameOf } from "../../text/paths";
 import { plural } from "../../text/plural";
-import { addButton, addMessage } from "../widgets";
+import { addButton, addMessage, muted } from "../widgets";
 import { droppedFiles, pickedFiles } from "./files";
 import type { ImportModal } from "./modal";
 
@@ -45,7 +45,7 @@ function addDropZone(el: HTMLElement, modal: ImportModal): void {
   const zone = el.createDiv("insightmesh-drop-zone");
   setIcon(zone.createDiv("insightmesh-drop-icon"), "file-archive");
   zone.createDiv({ text: `${Platform.isMobile ? "Choose" : "Drop"} your ChatGPT or Claude export` });
-  zone.createDiv({ cls: "insightmesh-muted", text: "The zip, all of its parts, or conversations.json" });
+  muted(zone, "The zip, all of its parts, or conversations.json");
   const buttons = zone.createDiv("insightmesh-actions");
   const addChooser = (label: string, attribute: string): ReturnType<typeof addButton> => {
     const input = zone.createEl("input", { type: "file", attr: { [attribute]: true } });

@@ -2,6 +2,7 @@ import { debounce, SearchComponent, type DropdownComponent } from "obsidian";
 import { newestFirst } from "../../exports/listing";
 import { matcher } from "../../exports/search";
 import { longDay } from "../../text/dates";
+import { capitalised } from "../../wiki/provenance/wording";
 import { addDropdown } from "../widgets";
 import type { Archive, Row } from "./archive";
 
@@ -19,7 +20,7 @@ const FACETS: Facet[] = [
   {
     name: "Status",
     valuesOf: ({ status }) => [status],
-    labelOf: (status) => status.replace(/./, (first) => first.toUpperCase()),
+    labelOf: capitalised,
   },
   {
     name: "Date",

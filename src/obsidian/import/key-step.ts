@@ -2,7 +2,7 @@ import { Setting } from "obsidian";
 import { messageOf } from "../../errors";
 import { testKey } from "../../model/test-key";
 import type { Context } from "../context";
-import { addButton, addButtonRow, addMessage } from "../widgets";
+import { addButton, addButtonRow, addMessage, onEnter } from "../widgets";
 
 const SECRET_NAME = "insightmesh-api-key";
 
@@ -44,7 +44,7 @@ export function keyStep(el: HTMLElement, signal: AbortSignal, context: Context, 
       addMessage(verdict, "error", messageOf(error));
     }
   };
-  field.addEventListener("keydown", ({ key }) => void (key === "Enter" && save()));
+  onEnter(field, save);
   addButton(controlEl, "Test and save", save).setCta();
 
   const { onOffline, onBack } = ways;

@@ -1,6 +1,7 @@
 import { type ButtonComponent, debounce, Platform } from "obsidian";
 import { plural } from "../../text/plural";
-import { addButton, addButtonRow, addList } from "../widgets";
+import { dotted } from "../../wiki/provenance/wording";
+import { addButton, addButtonRow, addList, addStatus } from "../widgets";
 import type { Archive, Row } from "./archive";
 import { Filters } from "./filters";
 import type { ImportModal } from "./modal";
@@ -39,7 +40,7 @@ export class Picker {
     const label = bar.createEl("label", { text: "Select all that match" });
     this.selectAll = label.createEl("input", { type: "checkbox", prepend: true });
     this.selectAll.addEventListener("change", () => this.toggleAll());
-    this.countEl = bar.createDiv({ cls: "insightmesh-muted", attr: { role: "status" } });
+    this.countEl = addStatus(bar);
 
     const panes = this.el.createDiv("insightmesh-picker-panes");
     this.list = new RowList(panes, {
@@ -103,7 +104,7 @@ export class Picker {
       filters.isSearching && "Searching messages",
       rows.length < archive.rows.size ? `${rows.length.toLocaleString("en")} of ${total}` : total,
     ];
-    this.countEl.setText(facts.filter(Boolean).join(" · "));
+    this.countEl.setText(dotted(...facts));
     this.next.setButtonText(selected.size > 0 ? `Continue with ${selected.size.toLocaleString("en")}` : "Continue");
     this.next.setDisabled(!archive.isWhole || selected.size === 0);
   }

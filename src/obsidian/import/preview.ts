@@ -1,7 +1,7 @@
 import type { Conversation } from "../../exports/conversation";
 import type { Status } from "../../pipeline/standing";
 import { plural } from "../../text/plural";
-import { addButton } from "../widgets";
+import { addButton, muted } from "../widgets";
 
 /** Enough to recognise a chat by, and little enough to draw between two key presses. */
 const MOST_EXCHANGES = 12;
@@ -27,7 +27,7 @@ export function drawPreview(
   el.empty();
   const head = el.createDiv("insightmesh-preview-head");
   head.createDiv({ cls: "insightmesh-preview-title", text: title });
-  head.createDiv({ cls: "insightmesh-muted", text: MEANINGS[status] });
+  muted(head, MEANINGS[status]);
   const buttons = head.createDiv("insightmesh-actions");
   for (const [label, action] of Object.entries(actions)) addButton(buttons, label, action);
 
@@ -41,5 +41,5 @@ export function drawPreview(
     }
   }
   const more = exchanges.length - MOST_EXCHANGES;
-  if (more > 0) chat.createDiv({ cls: "insightmesh-muted", text: `And ${plural(more, "more exchange")}.` });
+  if (more > 0) muted(chat, `And ${plural(more, "more exchange")}.`);
 }

@@ -1,6 +1,6 @@
 import { ProgressBarComponent } from "obsidian";
 import { describeProgress } from "../../pipeline/describe";
-import { addButton, addButtonRow } from "../widgets";
+import { addButton, addButtonRow, muted } from "../widgets";
 import type { ImportModal } from "./modal";
 
 export function progressStep(el: HTMLElement, signal: AbortSignal, modal: ImportModal): void {
@@ -8,7 +8,7 @@ export function progressStep(el: HTMLElement, signal: AbortSignal, modal: Import
   const stageEl = el.createDiv({ cls: "insightmesh-summary", attr: { role: "status" } });
   const barEl = el.createDiv({ cls: "insightmesh-progress", attr: { role: "progressbar", "aria-label": "Import" } });
   const bar = new ProgressBarComponent(barEl);
-  const factsEl = el.createDiv("insightmesh-muted");
+  const factsEl = muted(el);
   const noticeEl = el.createEl("p", { attr: { role: "status" } });
   const buttons = addButtonRow(el);
   const cancel = addButton(buttons, "Cancel import", () => runner.cancel());

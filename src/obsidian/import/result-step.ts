@@ -38,7 +38,7 @@ function addReport(el: HTMLElement, modal: ImportModal, log: RunLog): void {
   if (status === "completed" && log.exchanges_processed > 0 && pages_created.length + pages_updated.length === 0)
     el.createEl("p", { cls: "insightmesh-muted", text: "Small talk and one-off jobs make no page." });
   const link = (item: HTMLElement, path: string): HTMLElement =>
-    addNoteLink(item, modal.context, path, () => modal.close());
+    addNoteLink(item, modal.context, path, { onLeave: () => modal.close() });
   const own = failures.filter((failure) => failure.message !== message);
   addList(el, "Failed", own, (item, failure) => item.setText(`${failure.title}: ${failure.message}`));
   addList(el, "New pages", pages_created, link);

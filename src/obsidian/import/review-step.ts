@@ -8,11 +8,16 @@ import { recover } from "../../pipeline/session";
 import { dollars, duration } from "../../text/amounts";
 import { plural } from "../../text/plural";
 import { ENGINE_NAMES, type Settings } from "../settings";
-import { addButton, addButtonRow, addDropdown, addList, addMessage } from "../widgets";
+import { addButton, addButtonRow, addDropdown, addList, addMessage, muted } from "../widgets";
 import type { Archive, Row } from "./archive";
 import type { ImportModal } from "./modal";
 
 const TRIAL_SIZE = 10;
+
+/** A batch holds money back for the longest replies that it could get: about this many times the estimate. */
+const BATCH_RESERVE = 5;
+const SEVERAL_BATCHES =
+  "With the spending cap this close, the drafts may go in several batches, each with its own wait. Obsidian must be open to send the next. A higher cap sends them at once, for the same price.";
 
 export interface Request extends ReviewSwitches {
   archive: Archive;
@@ -167,7 +172,7 @@ export class ReviewStep {
       radio.checked = batchApi === this.request.batchApi;
       radio.addEventListener("change", () => this.judge(variant));
       card.createDiv({ cls: "insightmesh-way-price", text: `About ${dollars(costUsd)}` });
-      card.createDiv({ cls: "insightmesh-muted", text: `About ${duration(seconds)}. ${note}` });
+      muted(card, `About ${duration(seconds)}. ${note}`);
       if (radio.checked) this.judge(variant);
     }
   }
@@ -175,11 +180,14 @@ export class ReviewStep {
   /** Lets the run start if it is within the cap, and otherwise offers smaller ones. */
   private judge(selection: Selection): void {
     const settings = this.modal.context.modelSettings();
-    const fits = estimateOf(selection, settings).costUsd <= settings.maxCostUsd;
+    const { costUsd } = estimateOf(selection, settings);
+    const fits = costUsd <= settings.maxCostUsd;
     this.ready = selection;
     this.request.batchApi = selection.options.batchApi;
     this.start.setDisabled(!fits);
     this.verdictEl.empty();
+    if (fits && selection.options.batchApi && costUsd * BATCH_RESERVE > settings.maxCostUsd)
+      addMessage(this.verdictEl, "warning", SEVERAL_BATCHES);
     if (fits) return void (this.summaryEl.isActiveElement() && this.start.buttonEl.focus());
 
     const over = `That is over your spending cap of ${dollars(settings.maxCostUsd)}. Import fewer, or raise the cap in the settings.`;

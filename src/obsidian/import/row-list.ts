@@ -1,10 +1,21 @@
 import { Keymap } from "obsidian";
-import { dayOf } from "../../text/dates";
 import { plural } from "../../text/plural";
+import { dotted } from "../../wiki/provenance/wording";
+import { badge, dated, muted, type Tone } from "../widgets";
 import type { Row } from "./archive";
 
 const ROW_HEIGHT = 52;
 const SPARE_ROWS = 4;
+
+const TONES: Record<Row["status"], Tone> = {
+  new: "plain",
+  grown: "info",
+  changed: "warning",
+  "partly done": "info",
+  done: "success",
+  failed: "error",
+  never: "plain",
+};
 
 export interface RowActions {
   isSelected: (row: Row) => boolean;
@@ -95,9 +106,8 @@ export class RowList {
     box.addEventListener("click", () => this.actions.onToggle(row));
     const text = el.createDiv("insightmesh-row-text");
     text.createDiv({ cls: "insightmesh-row-title", text: row.title });
-    const facts = [dayOf(row.created), plural(row.exchanges, "exchange")];
-    text.createDiv({ cls: "insightmesh-muted", text: facts.filter(Boolean).join(" · ") });
-    el.createDiv("insightmesh-status");
+    muted(text, dotted(dated(row.created), plural(row.exchanges, "exchange")));
+    badge(el, row.status);
     el.addEventListener("click", () => this.highlight(row));
     return el;
   }
@@ -114,6 +124,8 @@ export class RowList {
     el.setCssProps({ "--index": String(index) });
     el.toggleClass("is-highlighted", row === this.highlighted);
     Object.assign(el.find("input"), { checked: isSelected, disabled: row.status === "never" });
-    el.find(".insightmesh-status").setText(row.status);
+    const status = el.find(".insightmesh-badge");
+    status.setText(row.status);
+    status.dataset.tone = TONES[row.status];
   }
 }

@@ -1,9 +1,8 @@
 import { Events } from "obsidian";
 import { messageOf, UserError } from "../../errors";
 import type { RunLog } from "../../history/run-log";
-import { LEAVE } from "../../model/stop";
 import type { ImportControls, ImportProgress } from "../../pipeline/tally";
-import { Wiki } from "../../wiki/wiki";
+import type { Wiki } from "../../wiki/wiki";
 import type { Context } from "../context";
 import { markUnfinished } from "./unfinished";
 
@@ -25,7 +24,6 @@ export class Runner extends Events {
 
   constructor(private readonly context: Context) {
     super();
-    context.plugin.register(() => this.running?.controller.abort(LEAVE));
   }
 
   get running(): Running | null {
@@ -34,7 +32,7 @@ export class Runner extends Events {
 
   start(job: ImportJob): void {
     if (this.running) throw new UserError("An import is running already.");
-    const running: Running = { kind: "running", progress: null, controller: new AbortController() };
+    const running: Running = { kind: "running", progress: null, controller: this.context.controller() };
     this.set(running);
     this.run(job, running).then(
       (log) => this.set({ kind: "ended", log }),
@@ -51,15 +49,14 @@ export class Runner extends Events {
   private async run(job: ImportJob, running: Running): Promise<RunLog> {
     const { context } = this;
     markUnfinished(context.app, true);
-    // Not the shared wiki: a refresh from elsewhere would drop the page names that the run has claimed.
-    return job(await Wiki.open(context.store), {
+    const log = await job(await context.ownWiki(), {
       settings: context.modelSettings(),
+      owner: context.controls.owner,
       signal: running.controller.signal,
       onProgress: (progress) => this.set(Object.assign(running, { progress })),
-    }).then((log) => {
-      markUnfinished(context.app, log.status === "interrupted" || log.status === "failed");
-      return log;
     });
+    markUnfinished(context.app, log.status === "interrupted" || log.status === "failed");
+    return log;
   }
 
   private set(state: Running | Outcome): void {

@@ -1,7 +1,8 @@
 import { DropdownComponent, SearchComponent } from "obsidian";
+import { matcher } from "../../exports/search";
 import { isOpen, type Item, type ItemKind } from "../../ledger/item";
 import type { VaultLedger } from "../../wiki/ledgers";
-import { labelled } from "../pane/parts";
+import { labelled } from "../views/parts";
 
 /** The kinds that an import makes, in the order shown. */
 export const KINDS = {
@@ -37,17 +38,14 @@ export class Filters {
   /** `spared` are the ids of items that pass whatever their status. */
   apply({ items, titles }: VaultLedger, spared: Set<string>): Item[] {
     const [kind, status, since] = [this.kind.getValue(), this.status.getValue(), this.since.value];
-    const words = this.search.getValue().toLowerCase().split(/\s+/).filter(Boolean);
-    const mentions = ({ summary, conversation = "" }: Item): boolean => {
-      const text = `${summary} ${titles.get(conversation)}`.toLowerCase();
-      return words.every((word) => text.includes(word));
-    };
+    const query = this.search.getValue().trim();
+    const matches = matcher(query);
     return items.filter(
       (item) =>
         (kind === "any" || item.kind === kind) &&
         (status === "any" || isOpen(item) === (status === "open") || spared.has(item.id)) &&
         item.lastTouched >= since &&
-        (words.length === 0 || mentions(item)),
+        (!query || matches(`${item.summary} ${titles.get(item.conversation ?? "") ?? ""}`)),
     );
   }
 }

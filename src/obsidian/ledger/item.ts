@@ -2,13 +2,13 @@ import type { Delta } from "../../ledger/delta";
 import { isOpen, itemIdOf, type Item } from "../../ledger/item";
 import { localId } from "../../ledger/outline";
 import { replay } from "../../ledger/reconcile";
-import { dayOf, longDay } from "../../text/dates";
 import { anchorsOfTurns } from "../../wiki/provenance/items";
 import { Quotes } from "../../wiki/provenance/quotes";
 import { capitalised, dotted } from "../../wiki/provenance/wording";
 import { deltasOf } from "../../wiki/source-record";
 import type { Wiki } from "../../wiki/wiki";
-import { disclosure, drawQuote, muted, type Surface } from "../pane/parts";
+import { disclosure, drawQuote, type Surface } from "../views/parts";
+import { dated, muted } from "../widgets";
 
 interface ItemSetting {
   wiki: Wiki;
@@ -19,13 +19,8 @@ interface ItemSetting {
 }
 
 /** The reconciler writes why an item was superseded into its summary. The history shows that instead. */
-export const wordsOf = ({ summary, status }: Item): string =>
+const wordsOf = ({ summary, status }: Item): string =>
   status === "superseded" ? (summary.split(" [superseded: ")[0] ?? summary) : summary;
-
-function dated(time: string): string | null {
-  const day = dayOf(time);
-  return day && longDay(day);
-}
 
 function particularsOf(delta: Delta): string {
   if ("summary" in delta) return delta.summary;

@@ -5,8 +5,9 @@ import type { VaultLedger } from "../../wiki/ledgers";
 import { unreadableSources } from "../../wiki/provenance/notices";
 import type { Wiki } from "../../wiki/wiki";
 import type { Context } from "../context";
-import { LiveContent } from "../pane/live-content";
-import { drawNotices, muted, paged, section, type Surface } from "../pane/parts";
+import { LiveContent } from "../views/live-content";
+import { drawNotices, paged, section, type Surface } from "../views/parts";
+import { addButton, addStatus } from "../widgets";
 import { Filters, KINDS } from "./filters";
 import { drawItem } from "./item";
 import { actionsFor } from "./marks";
@@ -32,12 +33,11 @@ export class LedgerView extends LiveContent {
       this.marked.clear();
       this.drawList();
     });
-    this.count = muted(bar, "Reading the source notes…");
-    this.count.setAttr("role", "status");
-    bar.createEl("button", { text: "Memory suggestions" }).onclick = () => {
+    this.count = addStatus(bar, "Reading the source notes…");
+    addButton(bar, "Memory suggestions", () => {
       const { wiki, ledger } = this.shown ?? {};
       if (wiki && ledger) context.show(new MemoryModal(context, wiki, this.filters.apply(ledger, new Set())));
-    };
+    });
   }
 
   protected async draw(wiki: Wiki): Promise<void> {
@@ -77,9 +77,9 @@ export class LedgerView extends LiveContent {
   }
 
   private drawActions(parent: HTMLElement, item: Item, mark: Delta | undefined): void {
-    const buttons = parent.createEl("fieldset", "insightmesh-marks");
+    const buttons = parent.createEl("fieldset", "insightmesh-actions");
     for (const [text, act] of Object.entries(actionsFor(this.context, item, mark))) {
-      buttons.createEl("button", { text }).onclick = () => {
+      addButton(buttons, text, () => {
         buttons.disabled = true;
         this.marked.add((this.toFocus = item.id));
         this.context.attempt(() =>
@@ -88,7 +88,7 @@ export class LedgerView extends LiveContent {
             throw error;
           }),
         );
-      };
+      });
     }
   }
 }

@@ -7,7 +7,8 @@ import { capitalised } from "../../wiki/provenance/wording";
 import { withProperties } from "../../wiki/frontmatter";
 import type { Wiki } from "../../wiki/wiki";
 import type { Context } from "../context";
-import { muted, paged } from "../pane/parts";
+import { paged } from "../views/parts";
+import { addButton, addStatus } from "../widgets";
 
 /** Obsidian follows a link in a property too, so those lose their brackets. */
 function memoryNote({ content, frontmatter: { name, description, type } }: MemorySuggestion): string {
@@ -45,14 +46,12 @@ export class MemoryModal extends Modal {
     const { name } = suggestion.frontmatter;
     const el = parent.createDiv("insightmesh-suggestion");
     const words = el.createDiv({ cls: "insightmesh-entry-body", text: name });
-    const status = muted(words, capitalised(suggestion.reason));
-    status.setAttr("role", "status");
+    const status = addStatus(words, capitalised(suggestion.reason));
     const save = async (): Promise<void> => {
       const path = `${this.folder}/${noteName(suggestion.fileName)}.md`;
       const isNew = await this.wiki.store.create(path, memoryNote(suggestion));
       status.setText(isNew ? `Saved as ${path}` : `${path} exists already, and was left as it is.`);
     };
-    el.createEl("button", { text: "Save", attr: { "aria-label": `Save “${name}”` } }).onclick = () =>
-      this.context.attempt(save);
+    addButton(el, "Save", () => this.context.attempt(save)).setTooltip(`Save “${name}”`);
   }
 }

@@ -1,5 +1,5 @@
 import type { Context } from "../context";
-import { focusView, registerLazyView } from "../pane/lazy-view";
+import { focusView, registerLazyView } from "../views/lazy-view";
 
 const LEDGER = "insightmesh-ledger";
 

@@ -1,4 +1,3 @@
-import { Notice } from "obsidian";
 import { UserError } from "../../errors";
 import type { Item } from "../../ledger/item";
 import { localId } from "../../ledger/outline";
@@ -40,5 +39,5 @@ export async function copyWorkingSet(context: Context): Promise<void> {
   const { text } = workingSet({ items: current, deltaLog: [] }, DEFAULT_BUDGET - opening.length);
   await activeWindow.navigator.clipboard.writeText((opening + text).trim());
   const count = text.split("\n").filter((line) => line.startsWith("- ")).length;
-  new Notice(`Copied the working set of “${title}”, with ${plural(count, "ledger item")}.`);
+  context.tell(`Copied the working set of “${title}”, with ${plural(count, "ledger item")}.`);
 }

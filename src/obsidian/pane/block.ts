@@ -4,7 +4,8 @@ import { excerpt, type Quotes } from "../../wiki/provenance/quotes";
 import { describeAuthor } from "../../wiki/provenance/wording";
 import type { Context } from "../context";
 import type { Cursor } from "./cursor";
-import { badge, drawQuote, muted, orNotice, paged, row } from "./parts";
+import { drawQuote, orNotice, paged, row } from "../views/parts";
+import { badge, muted } from "../widgets";
 
 const EXCERPT = 140;
 const AUTHOR_ICONS: Record<Authored["author"], string> = {

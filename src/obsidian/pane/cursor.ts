@@ -10,18 +10,20 @@ export type Lines = [number, number];
 export class Cursor extends Component {
   lines: Lines | null = null;
   onMove: (() => void) | undefined;
-  private followed: { view: MarkdownView; file: TFile | null; listeners: Component } | undefined;
+  private followed: { view: MarkdownView; file: TFile | null; doc?: Document; listeners: Component } | undefined;
 
   constructor(private readonly rendered: Rendered) {
     super();
   }
 
   follow(view: MarkdownView | null): void {
-    if (view === this.followed?.view && view.file === this.followed.file) return;
+    // A tab that is dragged into a window of its own keeps its view, and gets another document.
+    const doc = view?.containerEl.doc;
+    if (view === this.followed?.view && view.file === this.followed.file && doc === this.followed.doc) return;
     if (this.followed) this.removeChild(this.followed.listeners);
 
     if (view?.file !== this.followed?.file) this.lines = null;
-    this.followed = view ? { view, file: view.file, listeners: this.listenTo(view) } : undefined;
+    this.followed = view ? { view, file: view.file, doc, listeners: this.listenTo(view) } : undefined;
   }
 
   /** Moves in the pane alone, and scrolls the note along. */

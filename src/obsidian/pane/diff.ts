@@ -1,6 +1,7 @@
 import { DropdownComponent, sanitizeHTMLToDom } from "obsidian";
 import { diffOf, type Change, type Version } from "../../wiki/provenance/versions";
-import { labelled, muted, orNotice, type Surface } from "./parts";
+import { labelled, orNotice, type Surface } from "../views/parts";
+import { muted } from "../widgets";
 
 /** Marking the words that changed takes time with the square of a line's length. */
 const LONGEST_MARKED_LINE = 2000;

@@ -11,18 +11,8 @@ import { dotted, shortTime } from "../../wiki/provenance/wording";
 import type { SourceRecord } from "../../wiki/source-record";
 import type { Wiki } from "../../wiki/wiki";
 import { drawItem } from "../ledger/item";
-import {
-  badge,
-  disclosure,
-  drawNotices,
-  drawSource,
-  muted,
-  noteLink,
-  paged,
-  row,
-  section,
-  type Surface,
-} from "./parts";
+import { disclosure, drawNotices, drawSource, noteLink, paged, row, section, type Surface } from "../views/parts";
+import { badge, muted } from "../widgets";
 
 const UNFINISHED: Partial<Record<PastRun["status"], string>> = {
   partial_failure: "Partly failed",

@@ -7,7 +7,8 @@ import { drawBlockAtCursor } from "./block";
 import type { Cursor } from "./cursor";
 import { drawComparison } from "./diff";
 import { drawLedgerSection } from "./notes";
-import { drawNotices, drawSource, muted, orNotice, paged, section, type Surface } from "./parts";
+import { drawNotices, drawSource, orNotice, paged, section, type Surface } from "../views/parts";
+import { muted } from "../widgets";
 import { drawTimeline } from "./timeline";
 
 interface Subject {

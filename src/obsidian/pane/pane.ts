@@ -6,10 +6,11 @@ import { sourceProvenance } from "../../wiki/provenance/source-note";
 import type { Wiki } from "../../wiki/wiki";
 import type { Context } from "../context";
 import { Cursor } from "./cursor";
-import { LiveContent } from "./live-content";
+import { LiveContent } from "../views/live-content";
 import { drawOtherNote, drawSourceNote } from "./notes";
 import { drawPage } from "./page";
-import { drawNotices, muted, type Surface } from "./parts";
+import { drawNotices, type Surface } from "../views/parts";
+import { muted } from "../widgets";
 import type { Rendered } from "./register";
 
 /** What the pane would show, and the facts that it is made from. */
@@ -36,7 +37,9 @@ export class Pane extends LiveContent {
     super.onload();
     const { workspace } = this.context.app;
     this.registerEvent(workspace.on("file-open", () => this.update()));
-    this.registerEvent(workspace.on("active-leaf-change", () => this.cursor.follow(this.noteView())));
+    const follow = (): void => this.cursor.follow(this.noteView());
+    this.registerEvent(workspace.on("active-leaf-change", follow));
+    this.registerEvent(workspace.on("layout-change", follow));
     this.registerEvent(workspace.on("editor-change", this.updateSoon));
   }
 
@@ -86,10 +89,10 @@ export class Pane extends LiveContent {
     return { facts: [runs, notices], draw: (el) => drawOtherNote(surface, el, wiki, { runs, notices }) };
   }
 
-  /** The active note's view, also while the focus is in a sidebar. */
+  /** The active note's view, in any window, also while the focus is in a sidebar. */
   private noteView(): MarkdownView | null {
     const { workspace } = this.context.app;
-    const view = workspace.getActiveViewOfType(MarkdownView) ?? workspace.getMostRecentLeaf(workspace.rootSplit)?.view;
+    const view = workspace.getActiveViewOfType(MarkdownView) ?? workspace.getMostRecentLeaf()?.view;
     return view instanceof MarkdownView && view.file === workspace.getActiveFile() ? view : null;
   }
 }

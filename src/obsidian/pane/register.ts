@@ -1,6 +1,6 @@
 import type { MarkdownPostProcessorContext } from "obsidian";
 import type { Context } from "../context";
-import { focusView, registerLazyView } from "./lazy-view";
+import { focusView, registerLazyView } from "../views/lazy-view";
 
 const PANE = "insightmesh-provenance";
 

@@ -1,9 +1,10 @@
 import type { Step } from "../../wiki/provenance/timeline";
 import { capitalised, describeEdit, dotted, factsOf, shortTime } from "../../wiki/provenance/wording";
 import { drawDiff } from "./diff";
-import { badge, disclosure, muted, paged, row, type Surface } from "./parts";
+import { disclosure, paged, row, type Surface } from "../views/parts";
+import { badge, muted } from "../widgets";
 
-const TONES = { high: "plain", medium: "warning", low: "error" };
+const TONES = { high: "plain", medium: "warning", low: "error" } as const;
 const ICONS = { created: "file-plus", updated: "git-commit-horizontal", skipped: "circle-slash" };
 
 function drawStep(surface: Surface, parent: HTMLElement, step: Step, steps: Step[]): void {
@@ -19,7 +20,7 @@ function drawStep(surface: Surface, parent: HTMLElement, step: Step, steps: Step
   } else {
     heading.createSpan({ text: capitalised(step.action) });
     badge(heading, `${step.confidence} confidence`, TONES[step.confidence]);
-    if (step.source.kind !== "chat") badge(heading, step.source.origin, step.source.kind);
+    if (step.source.kind !== "chat") badge(heading, step.source.origin, step.source.kind === "web" ? "info" : "plain");
     muted(el, dotted(shortTime(step.at), step.source.title));
     if (step.recorded) el.createDiv({ text: step.recorded.rationale });
     foldOut("Details", (body) => {

@@ -1,6 +1,7 @@
 import { renderMatches, SuggestModal } from "obsidian";
-import { WikiSearch, type Hit } from "../../wiki/search/search";
-import type { Context } from "../context";
+import { WikiSearch, type Hit } from "../wiki/search/search";
+import type { Context } from "./context";
+import { badge } from "./widgets";
 
 type Result = Hit & Awaited<ReturnType<WikiSearch["preview"]>>;
 
@@ -12,7 +13,7 @@ class SearchModal extends SuggestModal<Result> {
 
   constructor(private readonly context: Context) {
     super(context.app);
-    this.setPlaceholder("Search pages and chats...");
+    this.setPlaceholder("Search pages and chats…");
     this.inputEl.setAttr("aria-label", "Search wiki");
     this.modalEl.addClass("insightmesh-search");
     this.setInstructions([
@@ -21,7 +22,7 @@ class SearchModal extends SuggestModal<Result> {
       { command: "esc", purpose: "to dismiss" },
     ]);
     this.scope.register(["Mod"], "Enter", (event) => (this.selectActiveSuggestion(event), false));
-    this.resultContainerEl.createDiv({ cls: "suggestion-empty", text: "Reading the wiki..." });
+    this.resultContainerEl.createDiv({ cls: "suggestion-empty", text: "Reading the wiki…" });
     this.search = context.wiki().then((wiki) => WikiSearch.of(wiki));
     context.attempt(async () => {
       const search = await this.search;
@@ -40,7 +41,7 @@ class SearchModal extends SuggestModal<Result> {
   renderSuggestion({ entry, title, text, matches }: Result, el: HTMLElement): void {
     const heading = el.createDiv("insightmesh-search-title");
     heading.createSpan({ text: title, attr: { dir: "auto" } });
-    heading.createSpan({ cls: "insightmesh-muted", text: entry.kind === "page" ? "Page" : "Chat" });
+    badge(heading, entry.kind === "page" ? "Page" : "Chat");
     renderMatches(el.createDiv({ cls: "insightmesh-search-snippet", attr: { dir: "auto" } }), text, matches);
   }
 

@@ -6,7 +6,7 @@ import type { Quote } from "../../wiki/provenance/quotes";
 import type { Source } from "../../wiki/provenance/sources";
 import { describeSource } from "../../wiki/provenance/wording";
 import type { Context } from "../context";
-import { addNoteLink } from "../widgets";
+import { addButton, addMessage, addNoteLink, muted } from "../widgets";
 
 const FIRST_ROWS = 20;
 const MORE_ROWS = 100;
@@ -20,15 +20,8 @@ export interface Surface {
   choices: Choices;
 }
 
-export const muted = (parent: HTMLElement, text: string): HTMLElement =>
-  parent.createDiv({ cls: "insightmesh-muted", text });
-
-export function icon(parent: HTMLElement, name: string): void {
+function icon(parent: HTMLElement, name: string): void {
   setIcon(parent.createSpan({ cls: "insightmesh-icon", attr: { "aria-hidden": true } }), name);
-}
-
-export function badge(parent: HTMLElement, text: string, tone = "plain"): void {
-  parent.createSpan({ cls: "insightmesh-badge", text, attr: { "data-tone": tone } });
 }
 
 /** An icon with room for a few lines beside it, which it returns. */
@@ -39,9 +32,7 @@ export function row(parent: HTMLElement, iconName: string, cls = ""): HTMLElemen
 }
 
 export function drawNotices(parent: HTMLElement, notices: Notice[]): void {
-  for (const { level, text } of notices) {
-    row(parent, level === "warning" ? "alert-triangle" : "info", `insightmesh-notice is-${level}`).setText(text);
-  }
+  for (const { level, text } of notices) addMessage(parent, level === "warning" ? level : "plain", text);
 }
 
 /** Fills an element when the job is done, or says there why it failed. */
@@ -50,7 +41,8 @@ export function orNotice(el: HTMLElement, job: Promise<unknown>): Promise<unknow
 }
 
 export function noteLink(context: Context, parent: HTMLElement, text: string, path: string | null): void {
-  (path ? addNoteLink(parent, context, path) : parent.createSpan()).setText(text);
+  if (path) addNoteLink(parent, context, path, { text });
+  else parent.createSpan({ text });
 }
 
 /** Something that folds out. Its body is drawn when it is first open. */
@@ -92,14 +84,10 @@ export function paged<T>(parent: HTMLElement, all: T[], drawOne: (parent: HTMLEl
     for (const one of all.slice(start, start + count)) drawOne(batch, one);
     const left = all.length - start - count;
     if (left <= 0) return batch;
-    const more = parent.createEl("button", {
-      cls: "insightmesh-more",
-      text: `Show more (${left.toLocaleString("en")})`,
-    });
-    more.onclick = () => {
-      more.remove();
+    const more = addButton(parent, `Show more (${left.toLocaleString("en")})`, () => {
+      more.buttonEl.remove();
       drawFrom(start + count, MORE_ROWS).focus({ preventScroll: true });
-    };
+    }).setClass("insightmesh-more");
     return batch;
   };
   drawFrom(0, FIRST_ROWS);

@@ -1,13 +1,13 @@
-import { ConfirmationModal, MarkdownView, Modal } from "obsidian";
-import { messageOf } from "../../errors";
-import { checkWiki, describeReport, fixWiki, sectionsOf, type Report } from "../../pipeline/check/check";
-import type { Finding } from "../../pipeline/check/finding";
-import { describeMerger, mergePages } from "../../pipeline/check/merge";
-import { stemOf } from "../../text/paths";
-import { plural } from "../../text/plural";
-import type { Wiki } from "../../wiki/wiki";
-import type { Context } from "../context";
-import { addButton, addButtonRow, addList, addMessage, addNoteLink } from "../widgets";
+import { ConfirmationModal, Modal } from "obsidian";
+import { messageOf } from "../errors";
+import { checkWiki, describeReport, fixWiki, sectionsOf, type Report } from "../pipeline/check/check";
+import type { Finding } from "../pipeline/check/finding";
+import { describeMerger, mergePages } from "../pipeline/check/merge";
+import { stemOf } from "../text/paths";
+import { plural } from "../text/plural";
+import type { Wiki } from "../wiki/wiki";
+import type { Context } from "./context";
+import { addButton, addButtonRow, addList, addMessage, addNoteLink, badge, muted } from "./widgets";
 
 export function showCheck(context: Context): void {
   context.show(new CheckModal(context));
@@ -45,7 +45,7 @@ class CheckModal extends Modal {
     } catch (error) {
       this.status.empty();
       if (this.modalEl.isConnected) addMessage(this.results, "error", messageOf(error));
-      else this.context.showError(error);
+      else this.context.tell(messageOf(error));
     }
     addButton(this.buttons, "Check again", () => this.check());
   }
@@ -62,19 +62,16 @@ class CheckModal extends Modal {
 
   private drawFinding(el: HTMLElement, { path, line, broken, message, advice, fixable, merge_with }: Finding): void {
     const text = el.createDiv();
-    const place = text.createDiv("insightmesh-finding-place");
-    const showLine = (): void => {
-      this.close();
-      if (line) this.app.workspace.getActiveViewOfType(MarkdownView)?.setEphemeralState({ line: line - 1 });
-    };
+    const place = text.createDiv("insightmesh-heading");
+    const link = { line: line ? line - 1 : undefined, onLeave: () => this.close() };
     // Obsidian cannot open what is in a hidden folder.
-    if (this.app.vault.getFileByPath(path)) addNoteLink(place, this.context, path, showLine);
+    if (this.app.vault.getFileByPath(path)) addNoteLink(place, this.context, path, link);
     else place.createSpan({ text: path });
-    if (line) place.createSpan({ cls: "insightmesh-muted", text: `line ${line}` });
-    if (broken) place.createSpan({ cls: "insightmesh-finding-tag is-broken", text: "Broken" });
-    if (fixable) place.createSpan({ cls: "insightmesh-finding-tag", text: "Can be fixed" });
+    if (line) muted(place, `line ${line}`);
+    if (broken) badge(place, "Broken", "error");
+    if (fixable) badge(place, "Can be fixed", "success");
     text.createDiv({ text: message });
-    text.createDiv({ cls: "insightmesh-muted", text: advice });
+    muted(text, advice);
     if (merge_with) addButton(el, "Merge…", () => this.confirmMerge(merge_with, path));
   }
 

@@ -1,11 +1,10 @@
-import type { Reviewer } from "../../agents/engine";
-import { UserError } from "../../errors";
-import { engineProblems, reviewPage } from "../../pipeline/review/one-page";
-import type { ImportProgress } from "../../pipeline/tally";
-import { dollars } from "../../text/amounts";
-import { Wiki } from "../../wiki/wiki";
-import type { Context } from "../context";
-import { offer } from "../widgets";
+import type { Reviewer } from "../agents/engine";
+import { UserError } from "../errors";
+import { engineProblems, reviewPage } from "../pipeline/review/one-page";
+import type { ImportProgress } from "../pipeline/tally";
+import { dollars } from "../text/amounts";
+import type { Context } from "./context";
+import { offer } from "./widgets";
 
 const WAITING: Record<Reviewer, (title: string) => string> = {
   critique: (title) => `Claude is reading "${title}" beside its sources…`,
@@ -22,12 +21,9 @@ export async function reviewOpenPage(context: Context, reviewer: Reviewer): Prom
   if (!settings.apiKey)
     throw new UserError("This needs an API key, and this device has none. Enter one in the settings.");
 
-  // Not the shared wiki: a refresh from elsewhere would drop the note names that the run has claimed.
-  const wiki = await Wiki.open(context.store);
-  const controller = new AbortController();
-  const cancel = (): void => controller.abort();
-  context.plugin.register(cancel);
-  const waiting = offer(context, WAITING[reviewer](page.title), { Cancel: cancel });
+  const wiki = await context.ownWiki();
+  const controller = context.controller();
+  const waiting = offer(context, WAITING[reviewer](page.title), { Cancel: () => controller.abort() });
   const onProgress = ({ notice }: ImportProgress): void => {
     if (notice) waiting.messageEl.firstElementChild?.setText(notice);
   };
@@ -35,7 +31,8 @@ export async function reviewOpenPage(context: Context, reviewer: Reviewer): Prom
   const { summary, cost_usd, changed } = await reviewPage(wiki, reviewer, page.id, controls).finally(() =>
     waiting.hide(),
   );
-  if (context.controls.signal.aborted) return;
-  const actions = { "Show page": () => context.open(page.path) };
-  offer(context, `${summary} ${dollars(cost_usd)} spent.`, changed ? actions : {});
+  const text = `${summary} ${dollars(cost_usd)} spent.`;
+  const isInSight = context.app.workspace.getActiveFile()?.path === page.path;
+  if (changed && !isInSight) offer(context, text, { "Show page": () => context.open(page.path) });
+  else context.tell(text);
 }
