@@ -1,7 +1,7 @@
-import type { Locator, Page } from "playwright-core";
+import type { Locator } from "playwright-core";
 import { describe, expect, it } from "vitest";
 import { runBin } from "../support/bin";
-import { openHost } from "../support/browser";
+import { byKeyboard, openHost } from "../support/browser";
 import { findings, renameOutside, RYE, RYE_AGAIN, TYRES, withDuplicate } from "../support/check";
 
 /** Has one likely duplicate, and two dead citations that can be fixed. */
@@ -36,15 +36,6 @@ describe("the bin", () => {
 });
 
 describe("the plugin", () => {
-  async function byKeyboard(target: Locator, page: Page) {
-    await target.waitFor();
-    for (let presses = 0; !(await target.evaluate((el) => el.matches(":focus"))); presses++) {
-      if (presses > 20) throw new Error(`Tab does not reach ${target}.`);
-      await page.keyboard.press("Tab");
-    }
-    await page.keyboard.press("Enter");
-  }
-
   it.each([
     ["mouse", (target: Locator) => target.click()],
     ["keyboard", byKeyboard],
@@ -54,7 +45,7 @@ describe("the plugin", () => {
     const host = await openHost({ vault: vault.folder });
     const { page } = host;
     const says = (text: string) => page.getByRole("status").filter({ hasText: text }).waitFor();
-    const press = (name: string) => use(page.getByRole("button", { name, exact: true }), page);
+    const press = (name: string) => use(page.getByRole("button", { name, exact: true }));
 
     await host.command("Check wiki");
     await says("3 things are broken");
@@ -67,8 +58,9 @@ describe("the plugin", () => {
     expect(vault.read(RYE)).toContain("Chlorinated water");
     expect(vault.has(RYE_AGAIN)).toBe(false);
 
-    await use(page.getByRole("link", { name: "Gravel tyres" }).first(), page);
+    await use(page.getByRole("link", { name: "Gravel tyres" }).first());
     await page.locator(".insightmesh-check").waitFor({ state: "detached" });
-    expect(await host.run((app) => app.workspace.getActiveFile()?.path)).toBe(TYRES);
+    await page.locator(".is-flashing", { hasText: "See Nowhere" }).waitFor();
+    expect(await host.activeFile()).toBe(TYRES);
   });
 });

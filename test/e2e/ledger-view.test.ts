@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { decision, delta } from "../ledger/support";
 import { runBin } from "../support/bin";
 import { BREAD, breadVault, feedVault, HOSTILE, MARCH_NOTE } from "../support/bread-vault";
-import { byKeyboard, openHost } from "../support/browser";
+import { byKeyboard, NOTHING_LEFT, openHost } from "../support/browser";
 import type { TestVault } from "../support/vault";
 
 async function openLedger(vault: TestVault) {
@@ -45,7 +45,7 @@ describe("the ledger view", () => {
 
     await item("Look up").getByRole("link", { name: "First loaf" }).click();
     await host.page.locator(".is-flashing", { hasText: "How hot" }).waitFor();
-    expect(await host.unloadPlugin()).toEqual({ timers: [], listeners: [], requests: [] });
+    expect(await host.unloadPlugin()).toEqual(NOTHING_LEFT);
   });
 
   it("dismisses and reopens an item, and saves a memory only when asked, by keyboard alone", async () => {

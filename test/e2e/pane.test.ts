@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { BREAD, breadVault, feedVault, HOSTILE, MARCH_NOTE, pythonVault } from "../support/bread-vault";
-import { byKeyboard, openHost, type HostOptions } from "../support/browser";
+import { byKeyboard, NOTHING_LEFT, openHost, type HostOptions } from "../support/browser";
 import { REPOSITORY } from "../support/scratch";
 import { TestVault } from "../support/vault";
 
@@ -10,7 +10,7 @@ async function openPane(vault: TestVault, note: string, options?: HostOptions) {
   await host.command("Show provenance");
   const pane = host.page.locator('[data-type="insightmesh-provenance"]');
   const says = (words: string | RegExp, part = pane) => expect.poll(() => part.innerText()).toMatch(words);
-  const activeFile = () => host.run((app) => app.workspace.getActiveFile()?.path);
+  const activeFile = () => host.activeFile();
   return { host, pane, says, activeFile, block: pane.locator("[aria-live]"), diff: pane.locator(".insightmesh-diff") };
 }
 
@@ -48,7 +48,7 @@ describe("the provenance pane", () => {
     await pane.getByRole("link", { name: "Flour" }).click();
     await says(/From 1 conversation[^]*Mill my own flour/);
 
-    expect(await host.unloadPlugin()).toEqual({ timers: [], listeners: [], requests: [] });
+    expect(await host.unloadPlugin()).toEqual(NOTHING_LEFT);
     expect([host.writes, host.blocked]).toEqual([[], []]);
     expect(vault.contents()).toEqual(before);
   });

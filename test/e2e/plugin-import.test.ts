@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { chatgpt, jsonFile, zipFile } from "../exports/builders";
-import type { Host } from "../support/browser";
+import { byKeyboard } from "../support/browser";
 import {
   button,
   choose,
@@ -20,15 +20,6 @@ import {
 } from "./plugin-driver";
 
 const NEW_USER = { secrets: {}, settings: { apiKeySecret: "" } };
-const activePath = (host: Host) => host.run((app) => app.workspace.getActiveFile()?.path);
-
-async function tabTo({ page }: Host, text: string) {
-  await page.getByText(text, { exact: true }).last().waitFor();
-  for (let presses = 0; (await page.locator(":focus").textContent()) !== text; presses++) {
-    expect(presses, `Tab reaches "${text}"`).toBeLessThan(30);
-    await page.keyboard.press("Tab");
-  }
-}
 
 it("leads a new user from a zip through the key to a page and its provenance, and writes the key into no file", async () => {
   const { api, host } = await openWithApi({}, NEW_USER);
@@ -52,7 +43,7 @@ it("leads a new user from a zip through the key to a page and its provenance, an
   await button(host, "Import").click();
   await sees(host, "20 exchanges processed");
   await page.locator(".modal").getByRole("link").first().click();
-  await expect.poll(() => activePath(host)).toBe(pagesIn(host.vault)[0]);
+  await expect.poll(() => host.activeFile()).toBe(pagesIn(host.vault)[0]);
 
   await host.command("Show provenance");
   const pane = page.locator('[data-type="insightmesh-provenance"]');
@@ -67,25 +58,21 @@ it("imports offline and undoes it by keyboard alone", async () => {
   const { keyboard } = host.page;
   await host.command("Import conversations");
   const chooser = host.page.waitForEvent("filechooser");
-  await tabTo(host, "Choose files");
-  await keyboard.press("Enter");
+  await byKeyboard(button(host, "Choose files"));
   await (await chooser).setFiles(await upload(jsonFile(EXAMPLE)));
   await sees(host, /^7 conversations$/);
   await keyboard.type("reviving");
   for (const key of ["ArrowDown", "Space", "Enter"]) await keyboard.press(key);
-  await tabTo(host, "Use the offline engine");
-  await keyboard.press("Enter");
+  await byKeyboard(button(host, "Use the offline engine"));
   await sees(host, "It is free");
   await keyboard.press("Enter");
   await sees(host, "Import finished");
   const [first = ""] = pagesIn(host.vault);
-  await tabTo(host, first.slice("InsightMesh/".length, -".md".length));
-  await keyboard.press("Enter");
-  await expect.poll(() => activePath(host)).toBe(first);
+  await byKeyboard(host.page.getByRole("link", { name: first.slice("InsightMesh/".length, -".md".length) }));
+  await expect.poll(() => host.activeFile()).toBe(first);
 
   await host.command("Undo last import");
-  await tabTo(host, "Undo");
-  await keyboard.press("Enter");
+  await byKeyboard(button(host, "Undo"));
   await sees(host, "Took back");
   expect(pagesIn(host.vault)).toEqual([]);
   expect(api.requests).toEqual([]);
@@ -108,6 +95,44 @@ it("spends nothing over the cap, and offers smaller runs", async () => {
   await sees(host, "10 conversations with 10 exchanges");
   expect(await button(host, "Import").isEnabled()).toBe(true);
   expect(api.requests).toEqual([]);
+});
+
+it("says when the cap leaves no room for one batch", async () => {
+  const { host } = await openWithApi({}, { settings: { maxCostUsd: 0.1 } });
+  const warning = host.page.getByText("several batches");
+  await reviewAll(host);
+  await host.page.getByLabel("Batched").check();
+  await warning.waitFor();
+  await host.page.getByLabel("Live").check();
+  await warning.waitFor({ state: "detached" });
+});
+
+it("keeps typing that Obsidian has not saved yet, when a page is updated and when it is undone", async () => {
+  const { api, host } = await openWithApi();
+  await importAll(host, EXAMPLE.slice(2, 3));
+  const [path = ""] = pagesIn(host.vault);
+  const saved = () => readFileSync(join(host.vault, path), "utf8");
+  await host.open(path, "source");
+  const type = (text: string) =>
+    host.run(({ workspace }, _, text) => {
+      const { editor } = workspace.getMostRecentLeaf()!.view;
+      editor.replaceRange(text, editor.offsetToPos(editor.getValue().length));
+    }, text);
+  api.script({ agent: "critic", before: () => type("\nTyped meanwhile.\n") });
+  await host.command("Critique this page");
+  await sees(host, /^Critique of/);
+  expect(saved()).toMatch(/^(?=[^]*Typed meanwhile)(?=[^]*Critique: )/);
+  await host.command("Undo last import");
+  await button(host, "Undo").click();
+  await host.page.getByText("Took back").click();
+
+  await type("\nTyped last.\n");
+  await host.command("Undo last import");
+  await button(host, "Undo").waitFor();
+  expect(saved()).toContain("Typed last.");
+  await button(host, "Undo").click();
+  await sees(host, "Took back");
+  expect(saved()).toMatch(/Typed meanwhile[^]*Typed last/);
 });
 
 it("names a conversation that failed, and retries it", async () => {

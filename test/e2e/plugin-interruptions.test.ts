@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { runBin, startBin } from "../support/bin";
+import { NOTHING_LEFT } from "../support/browser";
 import {
   button,
   EXAMPLE,
@@ -31,20 +32,22 @@ it("cancels a call that never answers, and resumes without paying twice", async 
   expect(api.callsOf("plan")).toHaveLength(2);
 });
 
-it("offers a killed run at the next start, and finishes it without the file", async () => {
+it("offers a killed run at the next start, and finishes it without the file or a wait", async () => {
   const { api, host } = await openWithApi();
   const killed = host.atWrite(1, "torn", /^InsightMesh\/[^/]+\.md$/);
   await startAll(host, TWO);
   await killed;
   const paid = api.calls.length;
   await host.restart();
+  // With the clock stopped, the dead run's lock never goes stale.
+  await host.page.evaluate("{ const now = Date.now(); Date.now = () => now; }");
   await sees(host, "An import was interrupted. 2 conversations from conversations.json");
   await button(host, "Resume").click();
   await sees(host, "Import finished");
   expect(api.calls).toHaveLength(paid);
   expect(pagesIn(host.vault)).toHaveLength(2);
   expect(filesIn(host.vault).filter((path) => path.includes("/queue/"))).toEqual([]);
-}, 60_000);
+});
 
 it("leaves nothing running when unloaded mid-run, and lets that run be discarded", async () => {
   const { api, host } = await openWithApi();
@@ -56,7 +59,7 @@ it("leaves nothing running when unloaded mid-run, and lets that run be discarded
   expect(await host.page.locator(".modal, .notice").count()).toBe(0);
   await soon(() => filesIn(host.vault).filter((path) => path.includes("/locks/"))).toEqual([]);
   expect(listeners).toEqual([]);
-  expect(await host.unloadPlugin()).toEqual({ timers: [], listeners: [], requests: [] });
+  expect(await host.unloadPlugin()).toEqual(NOTHING_LEFT);
 
   await host.loadPlugin();
   await button(host, "Discard").click();

@@ -10,6 +10,15 @@ const titles = ({ page }: Host) => page.locator(".insightmesh-row-title").allTex
 const shows = (host: Host, expected: string[]) => expect.poll(() => titles(host), { timeout: 5000 }).toEqual(expected);
 const at = (day: string) => ({ create_time: Date.parse(day) / 1000 });
 
+/** As from the system's file manager. */
+async function drop({ page }: Host, path: string) {
+  const { x, y } = (await page.getByText("Drop your").boundingBox())!;
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: [path], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await session.send("Input.dispatchDragEvent", { type, x, y, data });
+}
+
 const CHATS = [
   chatgpt("a", ["Where is the café?", "By the harbour."], { ...at("2025-03-01"), title: "Zebra", gizmo_id: "g-p-1" }),
   chatgpt("b", ["Why?", "Because.", "And?", "So."], { ...at("2026-01-01"), title: "Harbour tides" }),
@@ -107,7 +116,7 @@ it("tells done, grown and changed apart, continues a changed chat and processes 
   await sees(host, "1 exchange processed");
 });
 
-it("reads several parts, a folder, and a dropped file", async () => {
+it("reads several parts, a folder, a dropped file and a dropped folder", async () => {
   const host = await openOffline();
   await host.command("Import conversations");
   const parts = CHATS.map((chat, number) => zipFile(`part-${number}.zip`, [jsonFile([chat])]));
@@ -123,15 +132,13 @@ it("reads several parts, a folder, and a dropped file", async () => {
   await shows(host, ["Zebra"]);
 
   await button(host, "Back").click();
-  const dataTransfer = await host.page.evaluateHandle(
-    (text) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], "conversations.json"));
-      return transfer;
-    },
-    JSON.stringify([CHATS[2]]),
-  );
-  await host.page.getByText("Drop your").dispatchEvent("drop", { dataTransfer });
+  await drop(host, join(folder, "conversations.json"));
+  await shows(host, ["Zebra"]);
+
+  await button(host, "Back").click();
+  const media = Object.fromEntries(Array.from({ length: 250 }, (_, number) => [`export/${number}.png`, ""]));
+  writeFiles(folder, { ...media, "export/conversations.json": JSON.stringify([CHATS[2]]) });
+  await drop(host, join(folder, "export"));
   await shows(host, ["Apples"]);
 });
 

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { NOTHING_LEFT } from "../support/browser";
 import { march } from "../support/chats";
 import { REVIEW_CASES } from "../support/review-cases";
 import { TestVault } from "../support/vault";
@@ -32,6 +33,7 @@ it("reviews the open page, whatever the search and the model do", async () => {
   await finding.waitFor();
 
   await host.command("Undo last import");
+  await sees(host, "Undo the review?");
   await button(host, "Undo").click();
   await sees(host, /^Took back 1 block/);
   expect(vault.read(path)).not.toContain("Critique");
@@ -41,6 +43,20 @@ it("reviews the open page, whatever the search and the model do", async () => {
   await button(host, "Cancel").click();
   await sees(host, /^Cancelled\./);
   expect(vault.read(path)).not.toContain("Critique");
+});
+
+it("leaves nothing running when unloaded in the middle of a review", async () => {
+  const { vault, path } = await imported();
+  const before = vault.read(path);
+  const { api, host } = await openWithApi({}, { vault: vault.folder });
+  api.script({ agent: "critic", fault: "hang" });
+  await host.open(path);
+  await host.command(COMMANDS.critique);
+  await expect.poll(() => api.callsOf("critic"), { timeout: 15_000 }).toHaveLength(1);
+  await host.unloadPlugin();
+  await expect.poll(() => vault.files("InsightMesh/.logs/locks"), { timeout: 15_000 }).toEqual([]);
+  expect(await host.unloadPlugin()).toEqual(NOTHING_LEFT);
+  expect([await host.page.locator(".notice").count(), vault.read(path)]).toEqual([0, before]);
 });
 
 it("says that a review needs a wiki page, and Claude", async () => {

@@ -3,14 +3,6 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { button, filesIn, KEY, openWithApi, reviewAll, sees } from "./plugin-driver";
 
-it("reads no note and sends no request at start", async () => {
-  const { api, host } = await openWithApi({}, { files: { "Mine.md": "Text" } });
-  await host.page.getByLabel("Import conversations").waitFor();
-  expect(host.calls.filter((call) => !JSON.stringify(call).includes("data.json"))).toEqual([]);
-  expect(api.requests).toEqual([]);
-  expect(await host.unloadPlugin()).toEqual({ timers: [], listeners: [], requests: [] });
-});
-
 it("explains a key that is not on this device, takes it, and tests it", async () => {
   const { host } = await openWithApi({}, { secrets: {} });
   const settings = await host.openSettings();

@@ -1,11 +1,10 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { openHost, type Host } from "../support/browser";
+import { byKeyboard, NOTHING_LEFT, openHost, type Host } from "../support/browser";
 import { march, tyres } from "../support/chats";
 import { TestVault } from "../support/vault";
 import { useMockApi } from "../support/with-api";
 
 const SOURCE = "InsightMesh/Sources/2026-03-14 Rye starter.md";
-const NOTHING_LEFT = { timers: [], listeners: [], requests: [] };
 const mock = useMockApi();
 
 let imported: TestVault;
@@ -20,15 +19,7 @@ const withClaude = (vault: TestVault) =>
     settings: { apiKeySecret: "key", baseUrl: mock.api.url },
     secrets: { key: "dummy-key-for-tests" },
   });
-const opens = (host: Host, path: string) =>
-  expect.poll(() => host.run((app) => app.workspace.getActiveFile()?.path)).toBe(path);
-
-async function tabTo({ page }: Host, name: string, key = "Tab") {
-  for (let presses = 0; (await page.evaluate("document.activeElement.textContent")) !== name; presses++) {
-    if (presses > 30) throw new Error(`The keyboard does not reach "${name}".`);
-    await page.keyboard.press(key);
-  }
-}
+const opens = (host: Host, path: string) => expect.poll(() => host.activeFile()).toBe(path);
 
 async function typeAndEnter({ page }: Host, text: string) {
   await page.keyboard.type(text);
@@ -78,8 +69,7 @@ describe("Ask a question", () => {
     expect(mock.api.callsOf("answer")[0].material).toMatchObject({
       clarifications: [{ question: "Of what?", answer: "acetone" }],
     });
-    await tabTo(host, "Save");
-    await page.keyboard.press("Enter");
+    await byKeyboard(page.getByRole("button", { name: "Save" }));
     await saved.waitFor();
 
     await typeAndEnter(host, "Can it live in the fridge?");
@@ -87,14 +77,16 @@ describe("Ask a question", () => {
     expect(mock.api.callsOf("answer")[1].material).toMatchObject({
       dialogue: [{ answer: expect.stringContaining("hungry") }],
     });
-    await tabTo(host, "Save");
-    await page.keyboard.press("Enter");
+    await byKeyboard(page.getByRole("button", { name: "Save" }));
     await saved.nth(1).waitFor();
     const notes = vault.notes().filter((path) => vault.read(path).includes('"provider":"ask"'));
     expect(notes.map((path) => vault.read(path).match(/\[!question\]/g)?.length)).toEqual([2]);
 
-    await tabTo(host, "Rye starter, 14 March 2026", "Shift+Tab");
-    await page.keyboard.press("Enter");
+    await byKeyboard(
+      page.getByRole("link", { name: "Rye starter, 14 March 2026", exact: true }).last(),
+      "Enter",
+      "Shift+Tab",
+    );
     await opens(host, SOURCE);
   });
 

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type * as obsidian from "obsidian";
-import type { Page, Request } from "playwright-core";
+import type { Locator, Page, Request } from "playwright-core";
 import { builtPlugin } from "./build";
 import { newContext } from "./host/chromium";
 import { WRITES } from "./host/file-calls";
@@ -34,6 +34,9 @@ export function writeFiles(folder: string, files: Record<string, string>) {
     writeFileSync(join(folder, path), text);
   }
 }
+
+/** What `unloadPlugin` should give. */
+export const NOTHING_LEFT = { timers: [], listeners: [], requests: [] };
 
 /** The plugin, running in the test host. */
 export class Host {
@@ -94,6 +97,10 @@ export class Host {
       },
       { link, mode },
     );
+  }
+
+  activeFile() {
+    return this.run((app) => app.workspace.getActiveFile()?.path);
   }
 
   /** The page that shows the settings: a second window on a desktop. Escape closes it. */
@@ -198,11 +205,11 @@ export async function openHost(options: HostOptions = {}) {
 }
 
 /** Presses Tab until the control has the focus, and then a key on it. */
-export async function byKeyboard(control: Locator, key = "Enter") {
+export async function byKeyboard(control: Locator, key = "Enter", tab: "Tab" | "Shift+Tab" = "Tab") {
   const { keyboard } = control.page();
   for (let presses = 0; !(await control.evaluate((el) => el === el.ownerDocument.activeElement)); presses++) {
     if (presses > 60) throw new Error(`The keyboard cannot reach ${control}.`);
-    await keyboard.press("Tab");
+    await keyboard.press(tab);
   }
   await keyboard.press(key);
 }
