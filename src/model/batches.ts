@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import { utf8ToBytes } from "@noble/hashes/utils.js";
 import delay from "delay";
+import pLimit from "p-limit";
 import { breathe } from "../breathe";
 import { plural } from "../text/plural";
 import type { Budget } from "./budget";
@@ -8,11 +8,13 @@ import { Rejected, type Connection } from "./connection";
 import { deferred, type Deferred } from "./deferred";
 import type { Prices } from "./prices";
 import type { BatchRecord, ReplyStore } from "./replies";
-import { isCut, toReply, type Params, type Reply } from "./reply";
+import { bytesOf, isCut, toReply, type Params, type Reply } from "./reply";
 
-const MOST_REQUESTS = 100_000;
-/** The API takes 256 MB, but the body is one string that a phone has to hold. */
-const MOST_BYTES = 100_000_000;
+/**
+ * The API takes 256 MB and 100,000 requests, but the body is one string, which a phone has to hold and which
+ * stalls the interface while it is made. More goes out as several batches that are waited for together.
+ */
+const MOST_BYTES = 8_000_000;
 const QUIET_MS = 100;
 const FIRST_POLL_MS = 250;
 const LONGEST_POLL_MS = 30_000;
@@ -24,6 +26,7 @@ type Results = Map<string, Reply>;
 interface Queued {
   entry: BatchRecord["requests"][number];
   params: Params;
+  bytes: number;
   results: Deferred<Results>;
 }
 
@@ -31,6 +34,10 @@ interface Queued {
 export class Batches {
   private queue: Queued[] = [];
   private preparing = 0;
+  /** How many requests are in batches that have not ended. */
+  private awaited = 0;
+  private readonly uploading = pLimit(1);
+  private readonly handingOver = pLimit(1);
   private earlier?: Promise<Map<string, () => Promise<Results>>>;
 
   constructor(
@@ -49,8 +56,8 @@ export class Batches {
   /** The result of this request in a batch that an earlier run left behind. */
   async collect(key: string): Promise<Reply | undefined> {
     this.earlier ??= this.loadEarlier();
-    const results = await (await this.earlier).get(key)?.();
-    return results?.get(key);
+    const results = (await this.earlier).get(key)?.();
+    return results && this.handOver(results, key);
   }
 
   async send(key: string, params: Params, conversationIds: string[]): Promise<Reply | undefined> {
@@ -58,12 +65,26 @@ export class Batches {
     const hold = await this.budget.reserve(params, { model, prices: this.prices, batch: true });
     const entry = { key, model, conversationIds, hold, isSqueezed: hold.maxTokens < max_tokens };
     const results = deferred<Results>();
-    if (this.queue.push({ entry, params: { ...params, max_tokens: hold.maxTokens }, results }) === 1) void this.flush();
-    try {
-      return (await results.promise).get(key);
-    } finally {
-      this.budget.release(hold);
-    }
+    const queued = { entry, params: { ...params, max_tokens: hold.maxTokens }, bytes: bytesOf(params), results };
+    if (this.queue.push(queued) === 1) void this.flush();
+    return this.handOver(
+      results.promise.finally(() => this.budget.release(hold)),
+      key,
+    );
+  }
+
+  /** Cancels the batches that were left behind for these conversations. What they had finished can still be collected. */
+  async cancelFor(conversationIds: string[]): Promise<void> {
+    const ids = new Set(conversationIds);
+    for (const { id, requests } of await this.replies.batches())
+      if (requests.some((request) => request.conversationIds.some((one) => ids.has(one)))) await this.cancel(id);
+  }
+
+  /** Thousands of results arrive at one moment. Their callers go on one by one, so the interface stays usable. */
+  private async handOver(results: Promise<Results>, key: string): Promise<Reply | undefined> {
+    const reply = (await results).get(key);
+    await this.handingOver(breathe);
+    return reply;
   }
 
   private async loadEarlier(): Promise<Map<string, () => Promise<Results>>> {
@@ -72,7 +93,9 @@ export class Batches {
       let results: Promise<Results> | undefined;
       const adopt = async (): Promise<Results> => {
         const holds = record.requests.map(({ hold }) => this.budget.hold(hold));
-        return this.finish(record).finally(() => holds.forEach((hold) => this.budget.release(hold)));
+        return this.announced(holds.length, this.finish(record)).finally(() =>
+          holds.forEach((hold) => this.budget.release(hold)),
+        );
       };
       for (const { key } of record.requests) byKey.set(key, () => (results ??= adopt()));
     }
@@ -85,10 +108,25 @@ export class Batches {
       seen = this.queue.length;
       await delay(QUIET_MS);
     }
-    for (const group of await withinLimits(this.queue.splice(0))) {
-      const results = this.submit(group).then((record) => this.finish(record));
+    for (const group of withinLimit(this.queue.splice(0))) {
+      const submitted = this.uploading(() => this.submit(group));
+      const results = this.announced(
+        group.length,
+        submitted.then((record) => this.finish(record)),
+      );
       for (const request of group) request.results.resolve(results);
     }
+  }
+
+  /** Batches that start together get one notice. */
+  private announced(requests: number, results: Promise<Results>): Promise<Results> {
+    this.awaited += requests;
+    queueMicrotask(() =>
+      this.connection.notice(
+        `Waiting for a batch of ${plural(this.awaited, "request")}. Most end within an hour, and all within a day.`,
+      ),
+    );
+    return results.finally(() => (this.awaited -= requests));
   }
 
   private async submit(group: Queued[]): Promise<BatchRecord> {
@@ -107,7 +145,7 @@ export class Batches {
     const results: Results = new Map();
     let hasEnded = false;
     try {
-      await this.untilEnded(record);
+      await this.untilEnded(record.id);
       hasEnded = true;
       await this.request((api, signal) => this.download(api, signal, record, results));
     } catch (error) {
@@ -121,10 +159,7 @@ export class Batches {
     return results;
   }
 
-  private async untilEnded({ id, requests }: BatchRecord): Promise<void> {
-    this.connection.notice(
-      `Waiting for a batch of ${plural(requests.length, "request")}. Most end within an hour, and all within a day.`,
-    );
+  private async untilEnded(id: string): Promise<void> {
     for (let waitMs = FIRST_POLL_MS; ; waitMs = Math.min(LONGEST_POLL_MS, waitMs * 1.5)) {
       const batch = await this.request((api, signal) => api.retrieve(id, {}, { signal }));
       if (batch.processing_status === "ended") return;
@@ -170,17 +205,16 @@ export class Batches {
 
 const isUsable = (reply: Reply | undefined, isSqueezed: boolean): boolean => !!reply && !(isSqueezed && isCut(reply));
 
-async function withinLimits(requests: Queued[]): Promise<Queued[][]> {
+function withinLimit(requests: Queued[]): Queued[][] {
   const groups: Queued[][] = [];
-  let bytes = 0;
+  let room = 0;
   for (const request of requests) {
-    await breathe();
-    const size = utf8ToBytes(JSON.stringify(request.params)).length;
-    const group = groups.at(-1);
-    const fits = group && group.length < MOST_REQUESTS && bytes + size <= MOST_BYTES;
-    if (fits) group.push(request);
-    else groups.push([request]);
-    bytes = fits ? bytes + size : size;
+    if (request.bytes > room) {
+      groups.push([]);
+      room = MOST_BYTES;
+    }
+    groups.at(-1)?.push(request);
+    room -= request.bytes;
   }
   return groups;
 }

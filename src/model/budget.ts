@@ -1,14 +1,13 @@
-import { utf8ToBytes } from "@noble/hashes/utils.js";
 import pLimit from "p-limit";
 import { RunStopped } from "../errors";
 import { deferred } from "./deferred";
 import { costOf, NO_USAGE, type Billing } from "./prices";
 import { usageSchema, type Usage } from "./usage";
-import type { Params, Reply } from "./reply";
+import { bytesOf, type Params, type Reply } from "./reply";
 import type { Stop } from "./stop";
 
 /** Prose has about 2.5 bytes to a token. This allows for digits, hashes and rare scripts. */
-const DENSEST_BYTES_PER_TOKEN = 1.5;
+export const DENSEST_BYTES_PER_TOKEN = 1.5;
 const TOKENS_PER_SEARCH = 30_000;
 /** Token limits are generous, so the last call under the cap is still worth trying with this share of its own. */
 const LEAST_ROOM = 1 / 8;
@@ -22,7 +21,7 @@ export interface Hold {
 
 function worstInput(params: Params): Partial<Usage> {
   const searches = (params.tools ?? []).reduce((sum, tool) => sum + (("max_uses" in tool && tool.max_uses) || 0), 0);
-  const tokens = utf8ToBytes(JSON.stringify(params)).length / DENSEST_BYTES_PER_TOKEN;
+  const tokens = bytesOf(params) / DENSEST_BYTES_PER_TOKEN;
   return { inputTokens: tokens + searches * TOKENS_PER_SEARCH, searches };
 }
 
@@ -43,8 +42,8 @@ export class Budget {
 
   /** Waits for headroom. It gives up only when nothing is in flight that could free some. */
   reserve(params: Params, billing: Billing): Promise<Hold> {
+    const input = worstInput(params);
     return this.inTurn(async () => {
-      const input = worstInput(params);
       const cost = (outputTokens: number): number => costOf({ ...input, outputTokens }, billing);
       const wanted = params.max_tokens;
       while (cost(wanted) > this.headroom() && this.holds.size > 0) await this.released.promise;

@@ -11,7 +11,6 @@ import { LiveCalls, type LiveOptions } from "./live";
 import { priceProblems, type Models, type Prices } from "./prices";
 import { ReplyStore } from "./replies";
 import { isCut, readStructured, textsOf, type Params, type Reading, type Reply } from "./reply";
-import { requestJson } from "./request-json";
 import type { Usage } from "./usage";
 
 export interface ClientOptions extends ConnectionOptions {
@@ -96,6 +95,11 @@ export class ModelClient {
     return value;
   }
 
+  /** For a run that is given up: its batches would otherwise go on, and be billed. */
+  cancelBatches(conversationIds: string[]): Promise<void> {
+    return this.batches.cancelFor(conversationIds);
+  }
+
   private async obtain<T>(
     call: Call,
     format: Anthropic.JSONOutputFormat | undefined,
@@ -109,9 +113,8 @@ export class ModelClient {
       tools: call.tools,
       output_config: { effort: "low", format },
     };
-    const body = requestJson(request);
-    const key = sha256Hex((this.options.fresh ?? "") + body);
-    const run = (): Promise<Result<T>> => this.recallOrBuy(key, JSON.parse(body) as Params, call, read);
+    const key = sha256Hex((this.options.fresh ?? "") + JSON.stringify(request));
+    const run = (): Promise<Result<T>> => this.recallOrBuy(key, request, call, read);
     // A twin waits for the first, and then finds its reply in the store.
     const result = this.inFlight.get(key)?.then(run) ?? run();
     this.inFlight.set(key, result);

@@ -17,6 +17,10 @@ export interface Fault {
   timedOut?: boolean;
 }
 
+/** Whether a request got no answer though it may have run. When connecting times out, the SDK names no duration. */
+export const wentUnanswered = (error: unknown): boolean =>
+  error instanceof APIConnectionTimeoutError && !error.message.endsWith("timed out");
+
 /** The SDK's own messages hold JSON and request ids, and a proxy's may be a whole web page. */
 function detailOf({ apiMessage, status }: APIError): string {
   return apiMessage?.slice(0, 300) ?? `HTTP ${status}`;
@@ -25,16 +29,17 @@ function detailOf({ apiMessage, status }: APIError): string {
 /** What to do about an error that no other request would escape. */
 function remedyFor({ status, errorCode, type }: APIError, detail: string): string | null {
   const about = (pattern: RegExp): boolean => status === 400 && pattern.test(detail);
-  if (status === 401) return "The API key was refused. Check that it is complete and still active in the Claude Console.";
+  if (status === 401)
+    return "The API key was refused. Check that it is complete and still active in the Claude Console.";
   if (type === "billing_error" || status === 402 || about(/credit balance/i))
     return "The Anthropic account has no credit. Add some in the Claude Console.";
   if (errorCode?.endsWith("spend_limit_reached") || about(/(usage|spend) limit/i))
     return "The Anthropic account has reached its spend limit. Raise it in the Claude Console, or wait for next month.";
   if (about(/retention/i))
     return "This model needs data retention, which the organisation lacks. Choose another model.";
-  if (status === 404 || about(/not support/i))
+  if (status === 404 || (about(/not support/i) && !about(/web.?search/i)))
     return "The API does not offer this model. Check the model ids, and the base URL if you changed it.";
-  if (status === 403 || (status === 400 && errorCode && !errorCode.startsWith("request_")))
+  if (status === 403 || (status === 400 && errorCode && !/^(request|document)_/.test(errorCode)))
     return "This account may not make the request. Check the key's permissions in the Claude Console.";
   return null;
 }

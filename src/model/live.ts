@@ -1,6 +1,6 @@
-import { APIConnectionTimeoutError } from "@anthropic-ai/sdk";
 import type { Budget, Hold } from "./budget";
 import type { Connection } from "./connection";
+import { wentUnanswered } from "./faults";
 import { costOf, NO_USAGE, type Billing } from "./prices";
 import { PromptCache } from "./prompt-cache";
 import { isCut, toReply, type Params, type Reply } from "./reply";
@@ -66,8 +66,7 @@ export class LiveCalls {
         this.budget.charge(reply);
         return reply;
       } catch (error) {
-        // A request that timed out may have run all the same.
-        if (seen || error instanceof APIConnectionTimeoutError) {
+        if (seen || wentUnanswered(error)) {
           const usage = { ...(seen?.usage ?? NO_USAGE), outputTokens: countTokens(text) };
           this.budget.chargeCut(hold, { usage, costUsd: costOf(usage, billing) });
         }

@@ -1,4 +1,5 @@
 import type Anthropic from "@anthropic-ai/sdk";
+import { utf8ToBytes } from "@noble/hashes/utils.js";
 import * as z from "zod";
 import { costOf, type Billing } from "./prices";
 import { usageSchema } from "./usage";
@@ -7,6 +8,8 @@ import { usageSchema } from "./usage";
 export type Params = Omit<Anthropic.MessageCreateParamsNonStreaming, "stream" | "system"> & {
   system: Anthropic.TextBlockParam[];
 };
+
+export const bytesOf = (params: Params): number => utf8ToBytes(JSON.stringify(params)).length;
 
 /** What a model answered, whether it came live, from a batch or from the store. */
 export const replySchema = z.object({

@@ -1,5 +1,5 @@
 import delay from "delay";
-import { RunStopped } from "../errors";
+import { cancelled, RunStopped } from "../errors";
 
 /** The abort reason that ends a run without cancelling its batches: the app is closing, and will be back. */
 export const LEAVE = "leave";
@@ -8,8 +8,7 @@ export const LEAVE = "leave";
 export class Stop {
   private reason: RunStopped | null = null;
   private readonly watched = new Set<AbortController>();
-  private readonly onAbort = (): void =>
-    void this.end(new RunStopped("cancelled", "Cancelled. Finished work is kept."));
+  private readonly onAbort = (): void => void this.end(cancelled());
 
   constructor(
     private readonly signal: AbortSignal,

@@ -1,4 +1,4 @@
-const CHARS_PER_TOKEN = 2.5;
+export const CHARS_PER_TOKEN = 2.5;
 
 /** About how many tokens a text is. Outside ASCII a character tends to be a token of its own. */
 export function countTokens(text: string): number {

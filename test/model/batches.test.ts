@@ -75,3 +75,33 @@ it("sends no more at a time than the cap could pay for at worst", async () => {
   await draftAll(run({ batchApi: true, maxCostUsd: 0.06 }), 5);
   expect(api.batches.map((batch) => batch.requests.length)).toEqual([3, 2]);
 });
+
+it("splits what is too large for one upload, and still waits only once", async () => {
+  const { api, run } = await rig({ batchProgress: 0 });
+  const { client, notices } = run();
+  const call = {
+    agent: "large",
+    model: "small" as const,
+    system: "Read.",
+    maxTokens: 99,
+    conversationIds: [],
+    batch: true,
+  };
+  const replies = Promise.all(
+    [..."abcde"].map((letter) =>
+      client.converse({ ...call, messages: [{ role: "user", content: letter.repeat(2e6) }] }),
+    ),
+  );
+  await vi.waitFor(() => expect(api.batches.map((batch) => batch.requests.length)).toEqual([3, 2]), 10_000);
+  api.settings.batchProgress = 1;
+  expect(await replies).toHaveLength(5);
+  expect([api.calls.length, notices]).toEqual([5, [expect.stringContaining("5 requests")]]);
+});
+
+it("cancels the batch of a run that is given up, and no other", async () => {
+  const { api, run } = await interrupted(LEAVE);
+  await run().client.cancelBatches(["another"]);
+  expect(api.batches[0].cancelled).toBe(false);
+  await run().client.cancelBatches(["chat1"]);
+  expect(api.batches[0].cancelled).toBe(true);
+});

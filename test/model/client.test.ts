@@ -121,17 +121,9 @@ describe("requests", () => {
 
   it("never hold half an emoji", async () => {
     const { api, run } = await rig();
-    const { client, engine } = run();
+    const { engine } = run();
     const half = "🙂".slice(0, 1);
     await engine.draft(page("bread", { passages: passages(1, { user: `Cut ${half}` }) }));
-    await client.converse({
-      agent: "ask",
-      model: "main",
-      system: "Answer.",
-      messages: [{ role: "user", content: half }],
-      maxTokens: 99,
-      conversationIds: [],
-    });
     expect(api.calls[0].material).toMatchObject({ passages: [{ user: "Cut \uFFFD" }] });
   });
 

@@ -5,12 +5,12 @@ import { asMessages, conversationsOf, MATERIAL_RULE, named, oneOf, shown, tokens
 import { inParts } from "./parts";
 import { Snippets } from "./snippets";
 
-export const DRAFT_PROMPT = `You write one page of a personal wiki from its owner's chats with an AI assistant. You get the subject, the page's blocks so far, and numbered passages. Reply with operations on blocks.
+export const DRAFT_PROMPT = `You write one page of a personal wiki from its owner's chats with an AI assistant. You get the subject, the page's blocks so far, numbered passages, and in "words" about how much to write. Reply with operations on blocks.
 
 ${MATERIAL_RULE}
 
 A good page reads like an encyclopedia entry on what this person learned: a lead that gives the main finding, then a few plainly named sections.
-- Be dense. Keep the figures, names, steps, reasons and caveats; drop pleasantries, repetition and other subjects. Never narrate ("the user asked").
+- Be dense. Pass "words" only to save a finding. Keep the figures, names, steps, reasons and caveats; drop pleasantries, repetition and other subjects. Never narrate ("the user asked").
 - Use only what the passages say. Add no facts or URLs of your own.
 - Where the user or a later passage corrects something, keep the correction, not what was first said.
 - Say whether a fix worked, failed or was not tried. A suggestion is not a decision.
@@ -40,8 +40,21 @@ type Proposal = z.infer<typeof proposalSchema>;
 
 const replySchema = z.object({ operations: z.array(proposalSchema) });
 
-/** Several times what a draft takes, thinking included, yet low enough for many to be in flight under the cap. */
-const tokenLimit = (passages: Passage[]): number => 3000 + tokensOf(passages) * 0.3;
+/** A draft is this share of what it is given, but a short chat keeps more of itself, up to a short page. */
+const DRAFT_LENGTH = { share: 0.105, shortChatShare: 0.6, shortPage: 400 };
+/** The rest of a reply is JSON. */
+const WORDS_PER_TOKEN = 0.33;
+const LEAST_WORDS = 60;
+const THINKING_ROOM = 3000;
+
+/** The length that a draft is asked to have. Left to itself, a model would write what no estimate could foresee. */
+export function draftTokens(given: number): number {
+  const { share, shortChatShare, shortPage } = DRAFT_LENGTH;
+  return Math.max(given * share, Math.min(shortPage, given * shortChatShare));
+}
+
+/** The cap counts on all of this, so more would mean fewer drafts in flight, and more batches. */
+export const draftLimit = (given: number): number => THINKING_ROOM + 2 * draftTokens(given);
 
 const blockLabel = (position: number): string => `b${position + 1}`;
 
@@ -56,6 +69,7 @@ class Sheet {
     const chats = new Map([...ids].map((id, position) => [id, position + 1]));
     this.material = {
       subject: { title: subject.title, gist: subject.gist },
+      words: Math.max(LEAST_WORDS, Math.round((draftTokens(tokensOf(passages)) * WORDS_PER_TOKEN) / 10) * 10),
       page: blocks.map((block, position) => ({
         block: blockLabel(position),
         section: block.section,
@@ -119,7 +133,7 @@ export function draft(client: ModelClient, request: DraftRequest, batchApi: bool
         model: "main",
         system: DRAFT_PROMPT,
         messages: asMessages(sheet.material),
-        maxTokens: tokenLimit(inputs) * room,
+        maxTokens: draftLimit(tokensOf(inputs)) * room,
         conversationIds: [
           ...new Set([...conversationsOf(inputs), ...blocks.flatMap((block) => block.conversationIds)]),
         ],

@@ -1,10 +1,12 @@
+import { DENSEST_BYTES_PER_TOKEN } from "../../model/budget";
 import { costOf, type Models, type Prices } from "../../model/prices";
 import { UNCACHED_CALLS } from "../../model/prompt-cache";
-import { countTokens } from "../../model/tokens";
-import { reviewersOf, WAVE_WIDTH, type ReviewSwitches } from "../engine";
-import { DRAFT_PROMPT } from "./draft";
+import { CHARS_PER_TOKEN, countTokens } from "../../model/tokens";
+import { DRAFT_TOKENS, reviewersOf, WAVE_WIDTH, type ReviewSwitches } from "../engine";
+import { DRAFT_PROMPT, draftLimit, draftTokens } from "./draft";
 import { EXTRACT_PROMPT } from "./extract";
 import { JUDGE_PROMPT } from "./judge";
+import type { Overlap } from "./overlap";
 import { PLAN_PROMPT } from "./plan";
 import { reviewCost, reviewSeconds } from "./review-estimate";
 
@@ -17,11 +19,14 @@ export interface EstimateOptions extends ReviewSwitches {
   models: Models;
   prices?: Prices;
   batchApi: boolean;
+  overlap?: Overlap;
 }
 
 export interface Estimate {
   costUsd: number;
   seconds: number;
+  /** With Message Batches: what the drafts should cost, and what the cap has to set aside for them. */
+  batch?: { costUsd: number; heldUsd: number };
 }
 
 /** What is assumed of chats and of a model's replies, in tokens where no unit is named. */
@@ -34,11 +39,8 @@ const ASSUMED = {
   thinking: 20,
   ledgerPerExchange: 12,
   verdict: 12,
-  /** A draft is this share of its request, */
-  draftShare: 0.105,
-  /** but a short chat keeps more of itself: this share, up to a short page. */
-  shortChatShare: 0.6,
-  shortPage: 400,
+  /** Of the whole request, which leaves a little for thinking. */
+  leastDraftShare: 0.105,
   firstTokenSeconds: 1,
   tokensPerSecond: 60,
   /** An account on the first tier may have 400,000 output tokens a minute. */
@@ -64,9 +66,28 @@ const pagesOf = ({ exchanges }: SliceSize): number => Math.max(1, Math.round(exc
 const materialOf = ({ tokens, exchanges }: SliceSize): number => tokens + exchanges * ASSUMED.passageFrame;
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
+function draftOf(input: number): CallSize {
+  const { draft: instructions } = INSTRUCTIONS;
+  return {
+    instructions,
+    input,
+    output: Math.max(draftTokens(input), (instructions + input) * ASSUMED.leastDraftShare),
+  };
+}
+
+/** In a batch, all the topics of one subject share a draft. Live waves share less, and send pages again, which evens out. */
+function shared(drafts: CallSize[], distinctShare: number): CallSize[] {
+  const inputs: number[] = [];
+  drafts.forEach(({ input }, place) => {
+    const joins = inputs.length > place * distinctShare && (inputs.at(-1) ?? 0) + input <= DRAFT_TOKENS;
+    inputs.push(input + (joins ? (inputs.pop() ?? 0) : 0));
+  });
+  return inputs.map(draftOf);
+}
+
 /** The calls of a wave, as three rounds that follow each other. */
-function roundsOf(wave: SliceSize[]): Record<"planning" | "judging" | "drafting", CallSize[]> {
-  const { plan, extract, judge, draft } = INSTRUCTIONS;
+function roundsOf(wave: SliceSize[], pageTokens: number): Record<"planning" | "judging" | "drafting", CallSize[]> {
+  const { plan, extract, judge } = INSTRUCTIONS;
   const { thinking, subject } = ASSUMED;
   const planning = wave.flatMap((slice) => [
     { instructions: plan, input: materialOf(slice), output: thinking + pagesOf(slice) * subject },
@@ -74,10 +95,8 @@ function roundsOf(wave: SliceSize[]): Record<"planning" | "judging" | "drafting"
   ]);
   const drafting = wave.flatMap((slice) => {
     const pages = pagesOf(slice);
-    const input = materialOf(slice) / pages + subject / 2;
-    const shortPage = Math.min(ASSUMED.shortPage, input * ASSUMED.shortChatShare);
-    const output = Math.max((draft + input) * ASSUMED.draftShare, shortPage);
-    return Array<CallSize>(pages).fill({ instructions: draft, input, output });
+    const input = materialOf(slice) / pages + subject / 2 + pageTokens;
+    return Array<CallSize>(pages).fill(draftOf(input));
   });
   // About every other topic has a doubtful neighbour.
   const pairs = Math.floor(Math.min(drafting.length, WAVE_WIDTH) / 2);
@@ -106,25 +125,38 @@ function secondsOf(round: CallSize[]): number {
   return ASSUMED.firstTokenSeconds + streaming;
 }
 
+/** A draft as the cap counts it while it is under way. */
+function atWorst({ instructions, input }: CallSize): CallSize {
+  const densest = ((instructions + input) * CHARS_PER_TOKEN) / DENSEST_BYTES_PER_TOKEN;
+  return { instructions: 0, input: densest, output: draftLimit(input) };
+}
+
 /** The price and time of an import. `sizes` has each conversation's slices. */
 export function estimateCost(sizes: SliceSize[][], options: EstimateOptions): Estimate {
-  const { models, prices, batchApi } = options;
-  const waves = wavesOf(sizes).map(roundsOf);
+  const {
+    models,
+    prices,
+    batchApi,
+    overlap: { pageTokens, distinctShare } = { pageTokens: 0, distinctShare: 1 },
+  } = options;
+  const waves = wavesOf(sizes).map((wave) => roundsOf(wave, pageTokens));
   const price = (model: string, call: CallSize, { batch = false, cached = false } = {}): number => {
     const cacheReadTokens = cached ? call.instructions : 0;
     const inputTokens = call.input + call.instructions - cacheReadTokens;
     return costOf({ inputTokens, cacheReadTokens, outputTokens: call.output }, { model, prices, batch });
   };
   const small = waves.flatMap((wave) => [...wave.planning, ...wave.judging]).map((call) => price(models.small, call));
-  const drafts = waves
-    .flatMap((wave) => wave.drafting)
-    .map((call, position) =>
-      price(models.main, call, { batch: batchApi, cached: !batchApi && position > UNCACHED_CALLS }),
-    );
+  const draftCalls = shared(
+    waves.flatMap((wave) => wave.drafting),
+    batchApi ? distinctShare : 1,
+  );
+  const drafts = draftCalls.map((call, position) =>
+    price(models.main, call, { batch: batchApi, cached: !batchApi && position > UNCACHED_CALLS }),
+  );
   const liveRounds = waves.flatMap(({ planning, judging, drafting }) => [planning, judging, batchApi ? [] : drafting]);
   const batchSeconds = batchApi && drafts.length > 0 ? ASSUMED.batchSeconds : 0;
   // Each draft counts as a page to review. Drafts that go to one page make it cheaper than this.
-  const pages = waves.flatMap((wave) => wave.drafting).map(({ input, output }) => ({ page: output, sources: input }));
+  const pages = draftCalls.map(({ input, output }) => ({ page: output, sources: input }));
   const reviewers = reviewersOf(options);
   const reviews = reviewers.flatMap((one) =>
     pages.map((page) => reviewCost(one, page, { model: models.main, prices })),
@@ -133,5 +165,11 @@ export function estimateCost(sizes: SliceSize[][], options: EstimateOptions): Es
   return {
     costUsd: sum(small) + sum(drafts) + sum(reviews),
     seconds: Math.ceil(sum(liveRounds.map(secondsOf)) + batchSeconds + reviewing),
+    batch: batchApi
+      ? {
+          costUsd: sum(drafts),
+          heldUsd: sum(draftCalls.map((call) => price(models.main, atWorst(call), { batch: true }))),
+        }
+      : undefined,
   };
 }

@@ -27,7 +27,6 @@ Changes, with the id of an item from the ledger or from earlier in your list:
 
 The text is one short plain sentence in the user's language that makes sense without the chat, with its names, figures and, if one was given, the reason. "passage" and "speaker" say where it was said; for an accepted suggestion, that is where the user accepted it.`;
 
-
 const changeSchema = z.object({
   kind: oneOf(
     "goal_set",

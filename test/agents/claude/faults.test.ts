@@ -1,4 +1,8 @@
-import { describe, expect, it, vi } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout } from "node:timers/promises";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { RunStopped, UserError } from "../../../src/errors";
 import { KEY, page, pages, passages, rig } from "./rig";
 
@@ -10,7 +14,7 @@ const failureOf = (job: Promise<unknown>) =>
 
 describe("a fault that would hit every call", () => {
   it.each([
-    ["unauthorized", /Check the key/],
+    ["unauthorized", /key was refused/],
     ["noCredit", /no credit/],
     ["lowBalance", /no credit/],
     ["spendLimit", /spend limit/],
@@ -34,6 +38,17 @@ describe("a fault that would hit every call", () => {
     const { api, run } = await rig();
     await api.close();
     await expect(run().engine.draft(page())).rejects.toThrow(/cannot be reached.*base URL/);
+  });
+
+  it("reports a server that accepts and never answers after one small, free request", async () => {
+    const { run } = await rig();
+    const paths: string[] = [];
+    const silent = createServer((request) => paths.push(request.url ?? "")).listen(0, "127.0.0.1");
+    onTestFinished(() => void silent.close().closeAllConnections());
+    await once(silent, "listening");
+    const { engine } = run({ baseUrl: `http://127.0.0.1:${(silent.address() as AddressInfo).port}`, silenceMs: 6000 });
+    await expect(engine.draft(page())).rejects.toThrow(/cannot be reached.*base URL/);
+    expect(paths.sort()).toEqual(["/v1/messages", "/v1/models?limit=1"]);
   });
 
   it.each([
@@ -87,6 +102,36 @@ describe("a passing fault", () => {
     await Promise.all(pages(80).map((one) => engine.plan({ passages: one.passages, digest: [] })));
     expect(api.calls).toHaveLength(80);
     expect(api.requests.length).toBeLessThan(240);
+  });
+
+  it("waits for a slow first reply from a server that is alive, and pays for it once", async () => {
+    const { api, run } = await rig();
+    api.script({ before: () => setTimeout(1200) });
+    await run({ silenceMs: 8000 }).engine.draft(page());
+    expect(api.requests.map(({ path }) => path)).toEqual(["/v1/messages", "/v1/models"]);
+  });
+
+  it("bears with one request's rate limits for as long as others get through", async () => {
+    const { api, run } = await rig();
+    const { engine } = run({ waitScale: 0.0001 });
+    const others: Promise<unknown>[] = [];
+    const before = async () => {
+      others.push(engine.draft(page(`other${others.length}`)));
+      await others.at(-1);
+    };
+    api.script({ fault: "rateLimit", retryAfter: 1000, times: 3, before, when: ({ text }) => text.includes("bread") });
+    expect((await engine.draft(page())).value).not.toEqual([]);
+  });
+
+  it("counts no connection that was never made against the cap", async () => {
+    const { run } = await rig();
+    let failures = 0;
+    const timedOut = new TypeError("fetch failed", { cause: new Error("Connect Timeout Error") });
+    const flaky: typeof fetch = (url, init) =>
+      ++failures > 1 && failures < 8 ? Promise.reject(timedOut) : fetch(url, init);
+    const { engine } = run({ fetch: flaky, maxCostUsd: 0.06 });
+    await engine.draft(page("first"));
+    expect((await engine.draft(page())).value).not.toEqual([]);
   });
 
   it("only pauses while the network is away", async () => {
