@@ -1,6 +1,4 @@
-import { createInterface } from "node:readline/promises";
 import { citationLabel, spellMarks, withNotice, type CitedAnswer } from "../agents/ask/cited-answer";
-import { cancelled, UserError } from "../errors";
 import type { RunLog } from "../history/run-log";
 import { Dialogue, type Turn } from "../pipeline/ask";
 import { describeRun } from "../pipeline/describe";
@@ -8,25 +6,10 @@ import { dollars } from "../text/amounts";
 import type { AskFlags } from "./commands/ask";
 import { modelProblems, modelSettings } from "./model-settings";
 import { printNotice, printResult } from "./output";
-import { CANCELLED, openWiki, processControls, vaultProblems } from "./vault";
+import { prompt } from "./prompt";
+import { openWiki, processControls } from "./vault";
 
 const textOf = (answer: CitedAnswer): string => spellMarks(withNotice(answer), (number) => `[${number}]`);
-
-/** Ctrl-D skips the questions that are left. */
-async function clarify(questions: string[], signal: AbortSignal): Promise<string[]> {
-  const terminal = createInterface({ input: process.stdin, terminal: false, signal });
-  const lines = terminal[Symbol.asyncIterator]();
-  const replies: string[] = [];
-  for (const question of questions) {
-    printNotice(`${question} (Enter skips)`);
-    const line = await lines.next();
-    if (line.done) break;
-    replies.push(line.value);
-  }
-  terminal.close();
-  if (signal.aborted) throw cancelled();
-  return replies;
-}
 
 /** Prints an answer's paragraphs as they are finished. The last may still change, since its checks are not done. */
 function paragraphPrinter(): (answer: CitedAnswer, isWhole?: boolean) => void {
@@ -74,25 +57,22 @@ function report(flags: AskFlags, turn: Turn, spentUsd: number, saved: RunLog | n
 }
 
 export async function ask(question: string, flags: AskFlags): Promise<void> {
-  const problems = [...vaultProblems(flags.vault), ...modelProblems(flags, { needsKey: true })];
-  if (problems.length > 0) throw new UserError(problems.join("\n"));
-  const dialogue = new Dialogue(await openWiki(flags.vault));
+  const problems = modelProblems(flags, { needsKey: true });
+  const dialogue = new Dialogue(await openWiki(flags.vault, { problems, writes: flags.save }));
   const controls = { ...processControls(), settings: modelSettings(flags) };
   const print = flags.json ? undefined : paragraphPrinter();
-  const turn = await dialogue
-    .ask(question, {
-      ...controls,
-      engine: flags.engine,
-      clarify: process.stdin.isTTY ? (questions) => clarify(questions, controls.signal) : undefined,
-      onAnswer: process.stdout.isTTY ? print : undefined,
-      onNotice: (notice) => notice && printNotice(notice),
-    })
-    .catch((error: unknown) => {
-      if (!controls.signal.aborted) throw error;
-      printNotice("Cancelled.");
-      process.exitCode = CANCELLED;
-    });
-  if (!turn) return;
+  const clarify = (questions: string[]): Promise<string[]> =>
+    prompt(
+      questions.map((one) => `${one} (Enter skips)`),
+      controls.signal,
+    );
+  const turn = await dialogue.ask(question, {
+    ...controls,
+    engine: flags.engine,
+    clarify: process.stdin.isTTY ? clarify : undefined,
+    onAnswer: process.stdout.isTTY ? print : undefined,
+    onNotice: (notice) => notice && printNotice(notice),
+  });
   print?.(turn, true);
 
   let saved: RunLog | null = null;

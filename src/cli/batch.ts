@@ -1,9 +1,13 @@
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { capAdvice } from "../agents/claude/cap-advice";
+import type { Estimate } from "../agents/claude/estimate";
+import { overlapOf } from "../agents/claude/overlap";
 import { reviewersOf } from "../agents/engine";
 import { messageOf, UserError } from "../errors";
 import { isFlat, type Conversation } from "../exports/conversation";
 import { listConversations, select, type Listed } from "../exports/listing";
-import { readConversations } from "../exports/read";
+import { readConversations, type ExportFile } from "../exports/read";
 import { describeRun } from "../pipeline/describe";
 import { estimateOf } from "../pipeline/engines";
 import { importSelection } from "../pipeline/import";
@@ -16,9 +20,9 @@ import type { Wiki } from "../wiki/wiki";
 import type { BatchFlags } from "./commands/batch";
 import { openInput, printWarning } from "./input";
 import { modelProblems, modelSettings } from "./model-settings";
-import { printNotice, printResult } from "./output";
-import { progressBar } from "./progress-bar";
-import { CANCELLED, openWiki, processControls, vaultProblems, writeProblems } from "./vault";
+import { CANCELLED, printNotice, printResult } from "./output";
+import { withProgress } from "./progress-bar";
+import { openWiki, processControls } from "./vault";
 
 function chosen(rows: Listed[], { all, conversation }: BatchFlags): Listed[] {
   if (rows.some(({ id }) => isFlat(id))) {
@@ -27,38 +31,28 @@ function chosen(rows: Listed[], { all, conversation }: BatchFlags): Listed[] {
     return rows;
   }
   if (rows.length === 0) throw new UserError("The input has no conversation with any text in it.");
-  if (all && conversation) throw new UserError("Give either --conversation or --all, not both.", 2);
   if (all) return rows;
   if (conversation) return select(rows, conversation);
   throw new UserError('An export needs --all, or --conversation with an id or index from "insightmesh list".');
 }
 
-/** Pre-flight: every problem with the input, the vault and the settings, in one message, before anything runs. */
+/** Pre-flight: the input's problems are reported together with those of the vault and the settings. */
 async function preflight(
   input: string,
   flags: BatchFlags,
   writes: boolean,
 ): Promise<{ wiki: Wiki; read: () => AsyncIterable<Conversation> }> {
-  const problems = vaultProblems(flags.vault);
-  const wiki = problems.length === 0 ? await openWiki(flags.vault) : undefined;
-  if (wiki && writes) {
-    const folders = [resolve(flags.vault, wiki.root), resolve(flags.vault, wiki.logsFolder), flags.logs ?? []].flat();
-    problems.push(...new Set(folders.flatMap(writeProblems)));
-  }
-  problems.push(...modelProblems(flags, { needsKey: writes }), ...engineProblems(reviewersOf(flags), flags.engine));
+  const problems = [...modelProblems(flags, { needsKey: writes }), ...engineProblems(reviewersOf(flags), flags.engine)];
+  let files: ExportFile[] = [];
+  let only: Listed[] = [];
   try {
-    const files = await openInput(input);
-    const only = chosen(await listConversations(files, { onWarning: printWarning }), flags);
-    if (wiki && problems.length === 0) return { wiki, read: () => readConversations(files, { only }) };
+    files = await openInput(input);
+    only = chosen(await listConversations(files, { onWarning: printWarning }), flags);
   } catch (error) {
-    if (problems.length === 0) throw error;
     problems.push(messageOf(error));
   }
-  throw new UserError(
-    problems.length === 1
-      ? problems.join()
-      : `Nothing was run, for ${problems.length} reasons:\n- ${problems.join("\n- ")}`,
-  );
+  const wiki = await openWiki(flags.vault, { problems, writes, logs: flags.logs });
+  return { wiki, read: () => readConversations(files, { only }) };
 }
 
 /** Vault-relative when it is inside the vault, as the records have it. */
@@ -99,52 +93,55 @@ async function selectionFor(
   return selection;
 }
 
+function estimator(wiki: Wiki, { entries, options }: Selection, flags: BatchFlags): (batchApi: boolean) => Estimate {
+  const known = { ...options, overlap: overlapOf(entries, wiki.catalog.pages()) };
+  return (batchApi) => estimateOf({ entries, options: { ...known, batchApi } }, modelSettings(flags));
+}
+
+function overCap({ costUsd }: Estimate, { maxCost, batchApi }: BatchFlags): string | null {
+  if (costUsd <= maxCost) return null;
+  const ways = `raise --max-cost${batchApi ? "" : ", use --batch-api,"} or choose fewer conversations`;
+  return `The estimate of ${dollars(costUsd)} is over the cap of ${dollars(maxCost)}: ${ways}.`;
+}
+
 export async function estimate(input: string, flags: BatchFlags): Promise<void> {
   const { wiki, read } = await preflight(input, flags, false);
   const selection = await selectionFor(wiki, read(), input, flags);
-  const [live, batched] = [false, true].map((batchApi) => {
-    const { costUsd, seconds } = estimateOf(
-      { ...selection, options: { ...selection.options, batchApi } },
-      modelSettings(flags),
-    );
-    return { cost_usd: Number(costUsd.toFixed(6)), seconds };
-  });
+  const estimateFor = estimator(wiki, selection, flags);
+  const [live, batched] = [estimateFor(false), estimateFor(true)];
+  const asked = flags.batchApi ? batched : live;
   const { entries, exchanges } = selection;
-  const data = { conversations: entries.length, exchanges, ...(flags.batchApi ? batched : live), live, batched };
+  const figures = ({ costUsd, seconds }: Estimate): object => ({ cost_usd: Number(costUsd.toFixed(6)), seconds });
+  const both = { live: figures(live), batched: figures(batched) };
   const ways = flags.engine === "offline" ? { Offline: live } : { Live: live, "With --batch-api": batched };
-  printResult(flags, data, () =>
+  printResult(flags, { conversations: entries.length, exchanges, ...figures(asked), ...both }, () =>
     [
       `${plural(entries.length, "conversation")}, ${plural(exchanges, "exchange")} to process.`,
       ...Object.entries(ways).flatMap(([name, way]) =>
-        way && exchanges > 0 ? `${name}: about ${dollars(way.cost_usd)} and ${duration(way.seconds)}.` : [],
+        way && exchanges > 0 ? `${name}: about ${dollars(way.costUsd)} and ${duration(way.seconds)}.` : [],
       ),
     ].join("\n"),
   );
+  const advice = overCap(asked, flags) ?? capAdvice(asked, flags.maxCost);
+  if (advice) printWarning(advice);
 }
 
 export async function batch(input: string, flags: BatchFlags): Promise<void> {
+  // Left alone, V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString("--heap-growing-percent=30");
   const { wiki, read } = await preflight(input, flags, true);
   const controls = processControls();
   await recover(wiki, controls);
   const selection = await selectionFor(wiki, read(), input, flags);
-  const settings = modelSettings(flags);
-  const { costUsd } = estimateOf(selection, settings);
-  if (costUsd > flags.maxCost) {
-    const ways = "raise --max-cost, choose fewer conversations, or use --batch-api";
-    throw new UserError(
-      `The estimate of ${dollars(costUsd)} is over the cap of ${dollars(flags.maxCost)}, so nothing was spent: ${ways}.`,
-      2,
-    );
-  }
+  const expected = estimator(wiki, selection, flags)(selection.options.batchApi);
+  const refusal = overCap(expected, flags);
+  if (refusal) throw new UserError(`${refusal} Nothing was spent.`, 2);
+  const advice = capAdvice(expected, flags.maxCost);
+  if (advice) printWarning(advice);
 
-  const bar = progressBar();
-  const onWarning = (message: string): void => (bar.clear(), printWarning(message));
-  const log = await importSelection(wiki, selection, read(), {
-    ...controls,
-    settings,
-    onWarning,
-    onProgress: bar.show,
-  }).finally(bar.clear);
+  const log = await withProgress((display) =>
+    importSelection(wiki, selection, read(), { ...controls, ...display, settings: modelSettings(flags) }),
+  );
 
   const skipped = selection.refused.map(({ id, title, error }) => ({
     conversation_id: id,
@@ -160,7 +157,7 @@ export async function batch(input: string, flags: BatchFlags): Promise<void> {
       ? "Nothing new to process."
       : [describeRun(log), ...pages].join("\n"),
   );
-  if (log.message) printNotice(`error: ${log.message}`);
+  if (log.message) printNotice(controls.signal.aborted ? log.message : `error: ${log.message}`);
   for (const { title, message } of log.failures)
     if (message !== log.message) printNotice(`error: "${title}" failed: ${message}`);
   if (log.status !== "completed")

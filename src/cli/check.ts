@@ -46,7 +46,7 @@ async function merge(wiki: Wiki, [kept, other, ...extra]: string[], flags: Check
 }
 
 export async function check(flags: CheckFlags): Promise<void> {
-  const wiki = await openWiki(flags.vault);
+  const wiki = await openWiki(flags.vault, { writes: flags.fix || flags.merge !== undefined });
   if (flags.merge) return merge(wiki, flags.merge, flags);
   const report = await (flags.fix ? fixWiki(wiki, processControls()) : checkWiki(wiki));
   printResult(flags, report, () => render(report));

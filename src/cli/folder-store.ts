@@ -1,6 +1,6 @@
 // Calls are synchronous: for thousands of small files that is several times faster than the thread pool.
 import * as fs from "node:fs";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import type { NoteFile, Store } from "../store";
 
 /** Runs a job and gives its outcome, thrown errors included, as a promise. */
@@ -12,7 +12,7 @@ function unlessMissing<T>(job: () => T): T | null {
   try {
     return job();
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return null;
+    if (["ENOENT", "ENOTDIR", "ELOOP"].includes(codeOf(error) ?? "")) return null;
     throw error;
   }
 }
@@ -21,20 +21,29 @@ function unlessMissing<T>(job: () => T): T | null {
 export class FolderStore implements Store {
   constructor(private readonly root: string) {}
 
+  /** As in Obsidian, a link to a folder is followed unless it overlaps with what is in the vault already. */
   notes(): Promise<NoteFile[]> {
     const notes: NoteFile[] = [];
+    const roots: string[] = [];
+    const isNewRoot = (folder: string): boolean => {
+      const real = join(fs.realpathSync(folder), sep);
+      return !roots.some((root) => root.startsWith(real) || real.startsWith(root)) && roots.push(real) > 0;
+    };
     const walk = (prefix: string): void => {
       for (const entry of fs.readdirSync(join(this.root, prefix), { withFileTypes: true })) {
         if (entry.name.startsWith(".")) continue;
         const path = prefix + entry.name;
+        const isNote = entry.name.endsWith(".md");
         if (entry.isDirectory()) walk(`${path}/`);
-        else if (entry.name.endsWith(".md")) {
-          const stats = fs.statSync(`${this.root}/${path}`, { throwIfNoEntry: false });
-          if (stats?.isFile()) notes.push({ path, mtime: stats.mtimeMs, size: stats.size });
+        else if (isNote || entry.isSymbolicLink()) {
+          const file = `${this.root}/${path}`;
+          const stats = unlessMissing(() => fs.statSync(file));
+          if (isNote && stats?.isFile()) notes.push({ path, mtime: stats.mtimeMs, size: stats.size });
+          else if (stats?.isDirectory() && isNewRoot(file)) walk(`${path}/`);
         }
       }
     };
-    return attempt(() => (walk(""), notes));
+    return attempt(() => (isNewRoot(this.root), walk(""), notes));
   }
 
   read(path: string): Promise<string | null> {

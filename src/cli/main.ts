@@ -1,7 +1,7 @@
 // Commands only declare their flags here and load their code when they run, which keeps start-up short.
 import { Command } from "commander";
 import { description, version } from "../../manifest.json";
-import { messageOf, UserError } from "../errors";
+import { messageOf, RunStopped, UserError } from "../errors";
 import { askCommand } from "./commands/ask";
 import { batchCommand, estimateCommand } from "./commands/batch";
 import { historyCommand } from "./commands/history";
@@ -12,31 +12,37 @@ import { searchCommand } from "./commands/search";
 import { showCommand } from "./commands/show";
 import { ledgerCommands } from "./commands/ledger";
 import { undoCommand, withdrawCommand } from "./commands/undo";
-import { printNotice } from "./output";
+import { CANCELLED, printNotice } from "./output";
 
 const program = new Command("insightmesh").description(description).version(version);
 
-program.addCommand(listCommand);
-program.addCommand(showCommand);
-program.addCommand(estimateCommand);
-program.addCommand(batchCommand);
-program.addCommand(historyCommand);
-program.addCommand(undoCommand);
-program.addCommand(withdrawCommand);
-program.addCommand(checkCommand);
-program.addCommand(searchCommand);
-program.addCommand(askCommand);
-program.addCommand(critiqueCommand);
-program.addCommand(researchCommand);
-for (const command of ledgerCommands) program.addCommand(command);
+const commands = [
+  listCommand,
+  showCommand,
+  estimateCommand,
+  batchCommand,
+  historyCommand,
+  undoCommand,
+  withdrawCommand,
+  checkCommand,
+  searchCommand,
+  askCommand,
+  critiqueCommand,
+  researchCommand,
+  ...ledgerCommands,
+];
+for (const command of commands) program.addCommand(command);
 
-// A reader that stops early, as `head` does, is no error.
+function fail(error: unknown): void {
+  const isCancelled = error instanceof RunStopped && error.reason === "cancelled";
+  printNotice(isCancelled ? error.message : `error: ${messageOf(error)}`);
+  process.exitCode = isCancelled ? CANCELLED : error instanceof UserError ? error.exitCode : 1;
+}
+
+// A reader that stops early, as `head` does, is no error, and no reason to leave the vault's work undone.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
+  if (error.code !== "EPIPE") fail(new UserError(`The output could not be written (${error.message}).`));
 });
+process.stderr.on("error", () => undefined);
 
-program.parseAsync().catch((error: unknown) => {
-  printNotice(`error: ${messageOf(error)}`);
-  process.exitCode = error instanceof UserError ? error.exitCode : 1;
-});
+program.parseAsync().catch(fail);

@@ -14,14 +14,16 @@ export function modelSettings(flags: ModelFlags): ModelSettings {
 }
 
 /** For pre-flight: all that would keep Claude from being called. */
-export function modelProblems(flags: ModelFlags, { needsKey }: { needsKey: boolean }): string[] {
+export function modelProblems(
+  flags: ModelFlags,
+  { needsKey, hasOffline = true }: { needsKey: boolean; hasOffline?: boolean },
+): string[] {
   if (flags.engine === "offline") return [];
   const { apiKey, baseUrl, models, prices } = modelSettings(flags);
   const isWebAddress = baseUrl === undefined || (URL.canParse(baseUrl) && /^https?:/i.test(baseUrl));
+  const otherWay = hasOffline ? ", or use --engine offline, which needs none" : "";
   return [
-    ...(apiKey || !needsKey
-      ? []
-      : ["There is no API key: set ANTHROPIC_API_KEY, or use --engine offline, which needs none."]),
+    ...(apiKey || !needsKey ? [] : [`There is no API key: set ANTHROPIC_API_KEY${otherWay}.`]),
     ...(isWebAddress ? [] : ["--base-url must be an address that starts with https:// or http://."]),
     ...priceProblems(models, prices),
   ];

@@ -1,3 +1,6 @@
+/** The exit code after Ctrl-C. */
+export const CANCELLED = 130;
+
 /** Chat text can hold escape sequences, which a terminal would obey. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
 

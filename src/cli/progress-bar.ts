@@ -1,17 +1,20 @@
 import { describeProgress } from "../pipeline/describe";
-import type { ImportProgress } from "../pipeline/tally";
+import type { ImportControls, ImportProgress } from "../pipeline/tally";
+import { printWarning } from "./input";
 import { printNotice } from "./output";
 
 const WIDTH = 20;
 const REDRAW_MS = 100;
 
-/** One line on a terminal. Anywhere else it only says why a run is waiting. */
-export function progressBar(): { show: (progress: ImportProgress) => void; clear: () => void } {
+type Display = Pick<ImportControls, "onProgress" | "onWarning">;
+
+/** Runs a job under a progress bar on a terminal. Anywhere else it only says why the job is waiting. */
+export function withProgress<T>(job: (display: Display) => Promise<T>): Promise<T> {
   const { stderr } = process;
   let drawn = 0;
   let lastNotice: string | null = null;
   const clear = (): void => void (stderr.isTTY && drawn > 0 && stderr.write("\r\x1b[K"));
-  const show = (progress: ImportProgress): void => {
+  const onProgress = (progress: ImportProgress): void => {
     if (progress.notice && progress.notice !== lastNotice) {
       clear();
       printNotice((lastNotice = progress.notice));
@@ -21,5 +24,6 @@ export function progressBar(): { show: (progress: ImportProgress) => void; clear
     const bar = "█".repeat(Math.round(progress.fraction * WIDTH)).padEnd(WIDTH, "░");
     stderr.write(`\r\x1b[K${`${bar} ${describeProgress(progress).join(" · ")}`.slice(0, (stderr.columns || 80) - 1)}`);
   };
-  return { show, clear };
+  const onWarning = (message: string): void => (clear(), printWarning(message));
+  return job({ onProgress, onWarning }).finally(clear);
 }

@@ -1,9 +1,9 @@
-import { createInterface } from "node:readline/promises";
 import { describeReversal } from "../pipeline/describe";
 import { recover } from "../pipeline/session";
 import { lastRun, previewTakeBack, takeBack, type Reversal } from "../pipeline/undo";
 import type { UndoFlags } from "./commands/undo";
 import { printNotice, printResult } from "./output";
+import { prompt } from "./prompt";
 import { openWiki, processControls } from "./vault";
 
 function report(verb: string, reversal: Reversal): string {
@@ -15,15 +15,9 @@ function report(verb: string, reversal: Reversal): string {
   ].join("\n");
 }
 
-async function agrees(): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await terminal.question("Go ahead? [y/N] ").finally(() => terminal.close());
-  return /^y/i.test(answer);
-}
-
 /** Withdraws a conversation, or without one undoes the last run. */
 export async function reverse(conversationId: string | undefined, flags: UndoFlags): Promise<void> {
-  const wiki = await openWiki(flags.vault);
+  const wiki = await openWiki(flags.vault, { writes: !flags.dryRun });
   const controls = processControls();
   if (!flags.dryRun) await recover(wiki, controls);
   const target = conversationId === undefined ? lastRun(wiki) : { conversationId };
@@ -31,7 +25,8 @@ export async function reverse(conversationId: string | undefined, flags: UndoFla
   if (flags.dryRun) return printResult(flags, preview, () => report("Would take back", preview));
   if (process.stdin.isTTY && !flags.yes) {
     printNotice(report("This takes back", preview));
-    if (!(await agrees())) return printNotice("Nothing was changed.");
+    const [reply = ""] = await prompt(["Go ahead? [y/N]"], controls.signal);
+    if (!/^\s*y/i.test(reply)) return printNotice("Nothing was changed.");
   }
   const reversal = await takeBack(wiki, target, controls);
   printResult(flags, reversal, () => report("Took back", reversal));

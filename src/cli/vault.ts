@@ -5,6 +5,7 @@ import { UserError } from "../errors";
 import { LEAVE } from "../model/stop";
 import type { LockOwner } from "../pipeline/lock";
 import type { Controls } from "../pipeline/session";
+import { DEFAULT_ROOT } from "../wiki/root";
 import { Wiki } from "../wiki/wiki";
 import { FolderStore } from "./folder-store";
 import { printWarning } from "./input";
@@ -18,7 +19,7 @@ function statOf(path: string): ReturnType<typeof statSync> {
 }
 
 /** What keeps files from being written in a folder, which need not exist yet. */
-export function writeProblems(path: string): string[] {
+function writeProblems(path: string): string[] {
   let existing = resolve(path);
   while (!statOf(existing)) existing = dirname(existing);
   if (!statOf(existing)?.isDirectory()) return [`${existing} is a file, where a folder is needed.`];
@@ -33,13 +34,30 @@ export function writeProblems(path: string): string[] {
 export function vaultProblems(vault: string): string[] {
   const stats = statOf(vault);
   if (!stats) return [`The vault ${vault} does not exist: check the path, or make the folder first.`];
-  return stats.isDirectory() ? [] : [`The vault ${vault} is not a directory: give the vault's folder.`];
+  if (!stats.isDirectory()) return [`The vault ${vault} is not a directory: give the vault's folder.`];
+  // An import would start a second wiki inside it, and pay for everything again.
+  const isWiki = statOf(`${vault}/.history/checkpoints`) && !statOf(`${vault}/${DEFAULT_ROOT}`);
+  return isWiki ? [`${vault} is the wiki's own folder: give the vault that holds it.`] : [];
 }
 
-export function openWiki(vault: string): Promise<Wiki> {
-  const [problem] = vaultProblems(vault);
-  if (problem) throw new UserError(problem);
-  return Wiki.open(new FolderStore(resolve(vault)));
+/** Pre-flight: opens the wiki, or refuses with every problem in one message, before anything runs. */
+export async function openWiki(
+  vault: string,
+  { problems: others = [], writes = false, logs }: { problems?: string[]; writes?: boolean; logs?: string } = {},
+): Promise<Wiki> {
+  const problems = vaultProblems(vault);
+  const wiki = problems.length === 0 ? await Wiki.open(new FolderStore(resolve(vault))) : undefined;
+  if (wiki && writes) {
+    const folders = [resolve(vault, wiki.root), resolve(vault, wiki.logsFolder), logs ?? []].flat();
+    problems.push(...new Set(folders.flatMap(writeProblems)));
+  }
+  problems.push(...others);
+  if (wiki && problems.length === 0) return wiki;
+  throw new UserError(
+    problems.length === 1
+      ? problems.join()
+      : `Nothing was run, for ${problems.length} reasons:\n- ${problems.join("\n- ")}`,
+  );
 }
 
 /** A process id means something only on its own machine, and there only in its own container. */
@@ -58,9 +76,6 @@ function lockOwner(): LockOwner {
     },
   };
 }
-
-/** The exit code after Ctrl-C. */
-export const CANCELLED = 130;
 
 /** Ctrl-C cancels. Being told to end, or losing the terminal, leaves a Message Batch running for the next run. */
 export function processControls(): Controls & { signal: AbortSignal } {

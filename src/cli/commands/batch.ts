@@ -1,5 +1,5 @@
-import type { Command } from "commander";
-import { positive, vaultCommand, withModelFlags, type ModelFlags, type VaultFlags } from "./options";
+import { Option, type Command } from "commander";
+import { INPUT_HELP, positive, vaultCommand, withModelFlags, type ModelFlags, type VaultFlags } from "./options";
 
 export interface BatchFlags extends VaultFlags, ModelFlags {
   conversation?: string[];
@@ -17,12 +17,14 @@ export interface BatchFlags extends VaultFlags, ModelFlags {
 
 function importCommand(name: string, description: string): Command {
   const command = vaultCommand(name, description)
-    .argument("<input>", "the export's zip, its extracted folder, a conversations.json or a flat transcript")
+    .argument("<input>", INPUT_HELP)
     .option("--conversation <id>", "an id or an index from list; may repeat", (value, earlier: string[] = []) => [
       ...earlier,
       value,
     ])
-    .option("--all", "every conversation, except those marked never to be imported")
+    .addOption(
+      new Option("--all", "every conversation, except those marked never to be imported").conflicts("conversation"),
+    )
     .option("--logs <path>", "another folder for cursors and session logs")
     .option("--resume", "fail unless the conversation was begun before")
     .option("--max-exchanges <n>", "process only this many exchanges", positive)

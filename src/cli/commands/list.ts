@@ -1,8 +1,9 @@
 import { Command } from "commander";
+import { INPUT_HELP } from "./options";
 
 export const listCommand = new Command("list")
   .description("list the conversations in an export, newest first")
-  .argument("<input>", "the export's zip, its extracted folder, a conversations.json or a flat transcript")
+  .argument("<input>", INPUT_HELP)
   .option("--search <words>", "only conversations with all these words in their title or messages")
   .option("--json", "print JSON")
   .action(async (input: string, options: { search?: string; json?: boolean }) => {

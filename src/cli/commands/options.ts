@@ -14,6 +14,9 @@ export interface ModelFlags {
   price?: Record<string, { input: number; output: number }>;
 }
 
+export const INPUT_HELP = "the export's zip, its extracted folder, a conversations.json or a flat transcript";
+export const PAGE_HELP = "its title, an alias or its path";
+
 function amount(value: string): number {
   if (!/^\d+(\.\d+)?$|^\.\d+$/.test(value)) throw new InvalidArgumentError("Give an amount in dollars, such as 2.50.");
   return Number(value);

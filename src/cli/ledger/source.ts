@@ -5,7 +5,7 @@ import { SNAPSHOT } from "../../ledger/files";
 import type { Ledger } from "../../ledger/reconcile";
 import { Ledgers, type HistoryChoice } from "../../wiki/ledgers";
 import type { Wiki } from "../../wiki/wiki";
-import { printNotice } from "../output";
+import { printWarning } from "../input";
 import { openWiki, vaultProblems } from "../vault";
 import { findFolder, FOLDER_NAME, hasSnapshot, readFolder } from "./folder";
 
@@ -60,7 +60,7 @@ async function openConversation(vault: string, wiki: Wiki, id: string): Promise<
   try {
     readFolder(dir);
   } catch (error) {
-    printNotice(`warning: ${messageOf(error)} This answer comes from the source note.`);
+    printWarning(`${messageOf(error)} This answer comes from the source note.`);
   }
   return { dir, ledger };
 }
