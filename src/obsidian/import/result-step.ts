@@ -14,8 +14,10 @@ const TITLES: Record<RunLog["status"], string> = {
   failed: "Import failed",
 };
 
+const PANE_HINT = 'On a page, the command "Show provenance" tells where each statement came from.';
+
 export function resultStep(el: HTMLElement, modal: ImportModal, outcome: Outcome): void {
-  const body = el.createDiv("insightmesh-result");
+  const body = el.createDiv();
   const buttons = addButtonRow(el);
   if (outcome.kind === "ended") {
     modal.setTitle(TITLES[outcome.log.status]);
@@ -43,6 +45,7 @@ function addReport(el: HTMLElement, modal: ImportModal, log: RunLog): void {
   addList(el, "Failed", own, (item, failure) => item.setText(`${failure.title}: ${failure.message}`));
   addList(el, "New pages", pages_created, link);
   addList(el, "Updated pages", pages_updated, link);
+  if (pages_created.length > 0) el.createEl("p", { cls: "insightmesh-muted", text: PANE_HINT });
   addList(el, "Warnings", warnings, (item, text) => item.setText(text));
 }
 

@@ -123,6 +123,6 @@ export function drawQuote(context: Context, parent: HTMLElement, quote: Quote | 
   for (const [speaker, text] of Object.entries(turns).filter(([, words]) => words)) {
     const turn = quoted.createDiv();
     turn.createEl("b", { text: `${speaker}: ` });
-    turn.appendText(text);
+    turn.createEl("bdi", { text });
   }
 }
