@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { Store } from "../store";
 import { idName } from "../text/file-name";
 import { parseJson } from "../text/json";
+import { fileNameOf } from "../text/paths";
 
 export const SCHEMA_VERSION = 1;
 
@@ -61,10 +62,11 @@ export type CheckpointRecord = z.infer<typeof checkpointRecordSchema>;
 export const checkpointId = (number: number): string => `cp-${String(number).padStart(3, "0")}`;
 
 /** Paths inside the history folder. */
-export const recordsFolder = (conversationId: string): string => `checkpoints/${idName(conversationId)}`;
+export const SNAPSHOTS = "pages";
+const recordsFolder = (conversationId: string): string => `checkpoints/${idName(conversationId)}`;
 export const recordPath = (conversationId: string, number: number): string =>
   `${recordsFolder(conversationId)}/${checkpointId(number)}.json`;
-export const snapshotPath = (pagePath: string): string => `pages/${pagePath.slice(pagePath.lastIndexOf("/") + 1)}`;
+export const snapshotPath = (pagePath: string): string => `${SNAPSHOTS}/${fileNameOf(pagePath)}`;
 export const ledgerFolder = (conversationId: string): string => `ledger/${idName(conversationId)}`;
 
 /** The numbers of a conversation's records on this device, ascending. */

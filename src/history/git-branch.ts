@@ -13,7 +13,7 @@ const NEW_FILES = {
   HEAD: `ref: ${NEW_BRANCH}\n`,
 };
 
-export interface Tip {
+interface Tip {
   ref: string;
   /** Null before the first commit. */
   commit: string | null;

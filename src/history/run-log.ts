@@ -3,7 +3,6 @@ import type { Store } from "../store";
 import { parseJson, prettyJson } from "../text/json";
 
 const problemSchema = z.object({ conversation_id: z.string(), title: z.string(), message: z.string() });
-export type Problem = z.infer<typeof problemSchema>;
 
 /** What one start of a run did. It is also what `batch --json` prints. */
 const runLogSchema = z.object({

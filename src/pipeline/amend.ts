@@ -3,7 +3,8 @@ import { Changeset } from "../wiki/changeset";
 import { noteWrites } from "../wiki/note-writes";
 import type { ConversationFacts } from "../wiki/source-record";
 import type { Wiki } from "../wiki/wiki";
-import { transact, type Files } from "./journal";
+import type { Files } from "./commits";
+import { transact } from "./journal";
 import { ledgerWrites } from "./ledger-files";
 import { withSession, type Controls, type Session } from "./session";
 

@@ -27,7 +27,7 @@ export interface Turn extends Omit<Inquiry, "dialogue">, CitedAnswer {
   time: string;
 }
 
-export interface AskControls extends Pick<ClientOptions, "signal" | "onNotice"> {
+interface AskControls extends Pick<ClientOptions, "signal" | "onNotice"> {
   engine: RunOptions["engine"];
   settings: ModelSettings;
   /** Puts the Refiner's questions to the user, and gives a reply to each. An empty one skips it. */

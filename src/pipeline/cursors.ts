@@ -8,7 +8,7 @@ import { digestOf, isFinished, processedAnchors, type SourceRecord } from "../wi
 import type { Wiki } from "../wiki/wiki";
 import { progressByHash } from "./stand-in";
 
-export interface FoundCursor {
+interface FoundCursor {
   /** The file that is, or will be, this conversation's cursor. */
   name: string;
   cursor: Cursor | UserError | null;

@@ -96,9 +96,11 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
   await wiki.saveCatalog();
   const log = tally.log(queue.run, stop);
   await writeRunLog(wiki.store, wiki.logsFolder, newRunId(), log);
-  if (!stop) await (log.failures.length > 0 ? queue.setEnded(true) : queue.discard());
-  if (!stop) await discardOvertaken(wiki);
-  if (!stop && log.exchanges_processed >= EXCHANGES_WORTH_INDEXING) {
+  if (stop) return log;
+
+  await (log.failures.length > 0 ? queue.setEnded(true) : queue.discard());
+  await discardOvertaken(wiki);
+  if (log.exchanges_processed >= EXCHANGES_WORTH_INDEXING) {
     await (await WikiSearch.of(wiki)).saveCache();
     await new Ledgers(wiki).saveCache();
   }

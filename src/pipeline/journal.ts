@@ -1,26 +1,16 @@
 import * as z from "zod";
 import { breathe } from "../breathe";
-import { messageOf, UserError } from "../errors";
+import { UserError } from "../errors";
 import { snapshotPath } from "../history/checkpoint-record";
-import { blobId } from "../history/repository";
-import { fileTime } from "../text/dates";
 import { parseJson } from "../text/json";
 import { stemOf } from "../text/paths";
-import { plural } from "../text/plural";
 import { indexWrites } from "../wiki/index-notes";
 import { retarget } from "../wiki/links";
 import { noteWriteSchema, type NoteWrite } from "../wiki/note-change";
 import type { Wiki } from "../wiki/wiki";
+import { commitOrKeep, commitSchema, commitUserVersions, filesSchema, type Files } from "./commits";
 import type { Session } from "./session";
 import { placeOf, writeNote } from "./write-note";
-
-/** Texts by path. Null removes the file. */
-const filesSchema = z.array(z.tuple([z.string(), z.string().nullable()]));
-export type Files = z.infer<typeof filesSchema>;
-
-/** Paths are inside the history folder. */
-const commitSchema = z.object({ message: z.string(), time: z.string(), files: filesSchema });
-type Commit = z.infer<typeof commitSchema>;
 
 const journalSchema = z.object({
   version: z.literal(1),
@@ -34,7 +24,6 @@ const journalSchema = z.object({
 type Journal = z.infer<typeof journalSchema>;
 
 const journalPath = (wiki: Wiki): string => `${wiki.logsFolder}/journal.json`;
-export const unrecordedFolder = (wiki: Wiki): string => `${wiki.logsFolder}/unrecorded`;
 const pagesOf = (notes: NoteWrite[]): NoteWrite[] => notes.filter(({ change }) => change?.kind === "page");
 
 /**
@@ -115,38 +104,4 @@ function followMoves(wiki: Wiki, journal: Journal): Journal {
     change: JSON.parse(relink(JSON.stringify(write.change))) as NoteWrite["change"],
   }));
   return { ...journal, notes };
-}
-
-/** What the user did to a page since its last snapshot gets a commit of its own, before the plugin touches it. */
-async function commitUserVersions(session: Session, pages: NoteWrite[], time: string): Promise<void> {
-  const files: Files = [];
-  for (const { path, before } of pages) {
-    if (before === null) continue;
-    const committed = await session.repository.headBlobId(snapshotPath(path)).catch(() => null);
-    if (committed !== (await blobId(before))) files.push([snapshotPath(path), before]);
-  }
-  const message = `[InsightMesh edits] ${plural(files.length, "page")} changed by hand or on another device`;
-  if (files.length > 0) await commitOrKeep(session, { message, time, files });
-}
-
-/** History never fails a run. What cannot be written now waits in `.logs` for the next commit. */
-async function commitOrKeep(session: Session, commit: Commit): Promise<void> {
-  const { store } = session.wiki;
-  const folder = unrecordedFolder(session.wiki);
-  const make = ({ files, message, time }: Commit): Promise<void> =>
-    session.repository.commit(new Map(files), message, new Date(time));
-  const waiting = (await store.list(folder)).files.sort();
-  try {
-    for (const name of waiting) {
-      const missed = parseJson(commitSchema, await store.read(`${folder}/${name}`));
-      if (missed) await make(missed);
-      await store.remove(`${folder}/${name}`);
-    }
-    await make(commit);
-  } catch (error) {
-    await store.write(`${folder}/${fileTime(commit.time)}-${waiting.length}.json`, JSON.stringify(commit));
-    session.warn(
-      `[provenance] The history could not be written (${messageOf(error)}). The next import makes up for it.`,
-    );
-  }
 }

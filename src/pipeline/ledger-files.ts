@@ -2,7 +2,7 @@ import { messageOf } from "../errors";
 import { ledgerFolder } from "../history/checkpoint-record";
 import { ledgerFiles, LOG, readLedgerFiles, SNAPSHOT } from "../ledger/files";
 import { batchesOf, deltasOf, type SourceRecord } from "../wiki/source-record";
-import type { Files } from "./journal";
+import type { Files } from "./commits";
 import type { Session } from "./session";
 
 /** The DeltaMind folders of these conversations, as they follow from their records. A damaged one is left as it is. */

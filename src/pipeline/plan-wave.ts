@@ -40,7 +40,7 @@ async function planMember(
   { entry, chat, record, restarts, curated, ranges }: Member,
 ): Promise<Planned[]> {
   const earlier = restarts ? null : record;
-  const digest = [...entry.digest, ...(earlier ? digestOf(earlier) : [])];
+  const digest = earlier ? digestOf(earlier) : [...entry.digest];
   const deltas = earlier ? deltasOf(earlier) : [];
   const planned: Planned[] = [];
   await jobs.attempt([chat.id], async () => {
@@ -108,16 +108,10 @@ export async function planWave(
     engine,
   );
   for (const { slice } of planned) slice.costUsd += resolution.costUsd / planned.length;
-  const pages = await pagesFor(
-    wiki,
-    resolution.value,
-    planned,
-    new Set(
-      members.flatMap(({ restarts, chat, curated }) =>
-        restarts ? chat.anchors.filter((anchor) => !curated.has(anchor)) : [],
-      ),
-    ),
-  );
+  const replaced = members
+    .filter(({ restarts }) => restarts)
+    .flatMap(({ chat, curated }) => chat.anchors.filter((anchor) => !curated.has(anchor)));
+  const pages = await pagesFor(wiki, resolution.value, planned, new Set(replaced));
   return { slices: planned.map(({ slice }) => slice), pages, seconds: { planning, resolving: jobs.seconds } };
 }
 

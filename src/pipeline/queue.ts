@@ -4,6 +4,7 @@ import { fileTime } from "../text/dates";
 import { idName } from "../text/file-name";
 import { parseJson } from "../text/json";
 import { maskSecrets } from "../text/secrets";
+import { digestSchema } from "../wiki/source-record";
 import type { Wiki } from "../wiki/wiki";
 
 const runOptionsSchema = z.object({
@@ -30,7 +31,7 @@ const entrySchema = z.object({
   /** What a cursor says, for a conversation that has no record yet: exchanges done, last checkpoint, pages fed. */
   adopted: z.number(),
   lastCheckpoint: z.number(),
-  digest: z.array(z.object({ title: z.string(), gist: z.string() })),
+  digest: digestSchema,
 });
 export type Entry = z.infer<typeof entrySchema>;
 
@@ -83,14 +84,8 @@ export class Queue {
     if (!manifest) return null;
     const files = new Set((await wiki.store.list(`${folder}/chats`)).files);
     const entries = manifest.entries.filter(({ id }) => files.has(`${idName(id)}.json`));
-    return new Queue(
-      wiki,
-      key,
-      manifest.run,
-      manifest.options,
-      entries,
-      (await wiki.store.stat(`${folder}/ended`)) !== null,
-    );
+    const ended = (await wiki.store.stat(`${folder}/ended`)) !== null;
+    return new Queue(wiki, key, manifest.run, manifest.options, entries, ended);
   }
 
   /** Makes the queue. Its manifest goes last, so one that a crash cut short does not count. */
@@ -142,7 +137,7 @@ export class Queue {
     return [await this.wiki.followLogs(), "queue", this.key, ...(name ? [name] : [])].join("/");
   }
 
-  chatPath(id: string): Promise<string> {
+  private chatPath(id: string): Promise<string> {
     return this.path(`chats/${idName(id)}.json`);
   }
 }

@@ -1,17 +1,6 @@
-import { Editor, type DraftedPage, type OpenCheckpoint, type Outcome } from "../agents/editor/editor";
+import { Editor, type DraftedPage, type OpenCheckpoint } from "../agents/editor/editor";
 import { breathe } from "../breathe";
-import { isFlat } from "../exports/conversation";
-import {
-  checkpointId,
-  commitMessage,
-  recordNumbers,
-  recordPath,
-  SCHEMA_VERSION,
-  type CheckpointRecord,
-  type Decision,
-} from "../history/checkpoint-record";
-import { transcriptHash } from "../history/cursor";
-import { blobId } from "../history/repository";
+import { commitMessage, recordNumbers, recordPath, type CheckpointRecord } from "../history/checkpoint-record";
 import { deltaSchema } from "../ledger/delta";
 import { dayOf } from "../text/dates";
 import { prettyJson } from "../text/json";
@@ -19,8 +8,10 @@ import { Changeset } from "../wiki/changeset";
 import { noteWrites } from "../wiki/note-writes";
 import { activeCheckpoints, type Checkpoint, type SourceRecord } from "../wiki/source-record";
 import { curatedAnchors, retire } from "../wiki/take-back";
+import type { Files } from "./commits";
 import { cursorText } from "./cursors";
-import { transact, type Files } from "./journal";
+import { describeCheckpoint } from "./describe-checkpoint";
+import { transact } from "./journal";
 import { ledgerWrites } from "./ledger-files";
 import type { Chat, Entry, RunOptions } from "./queue";
 import type { Session } from "./session";
@@ -33,7 +24,7 @@ export interface RunFacts {
 }
 
 export interface Source {
-  entry: Pick<Entry, "cursorName" | "adopted" | "lastCheckpoint">;
+  entry: Pick<Entry, "cursorName" | "adopted" | "lastCheckpoint"> & Partial<Pick<Entry, "digest">>;
   chat: Chat;
 }
 
@@ -48,8 +39,8 @@ export interface Finished extends Source {
 async function recordFor(changes: Changeset, { entry, chat }: Source): Promise<SourceRecord> {
   const { id: conversationId, title, provider, url, created } = chat;
   const record = await changes.record({ conversationId, title, provider, url, created });
-  if (record.checkpoints.length === 0 && record.adopted.length === 0)
-    record.adopted = chat.anchors.slice(0, entry.adopted);
+  if (record.checkpoints.length === 0 && record.adopted.length === 0 && entry.adopted > 0)
+    Object.assign(record, { adopted: chat.anchors.slice(0, entry.adopted), adoptedDigest: entry.digest });
   record.lastCheckpoint = Math.max(record.lastCheckpoint, entry.lastCheckpoint);
   record.cursor = entry.cursorName;
   // The record of a conversation that was private has no title or link.
@@ -68,6 +59,10 @@ async function openCheckpoint(
   // Looked up again, as the user may have worked on the pages while the drafts were being made.
   const curated = await curatedAnchors(wiki, chat.id, slice.restarts);
   if (slice.restarts) {
+    // The user's marks name items that are about to go. They retire with those, and come back with them on undo.
+    activeCheckpoints(record)
+      .at(-1)
+      ?.deltas.push(...record.marks);
     await retire(changes, activeCheckpoints(record), run, curated);
     Object.assign(record, { never: false, marks: [] });
   }
@@ -98,53 +93,6 @@ async function openCheckpoint(
   return { record, checkpoint, curated };
 }
 
-async function describe(
-  { chat, slice }: Finished,
-  checkpoint: Checkpoint,
-  outcomes: Outcome[],
-  links: CheckpointRecord["links"],
-  blobsOf: (path: string) => Promise<{ before: string | null; after: string }>,
-): Promise<CheckpointRecord> {
-  const decisions = outcomes.map(({ decision }) => decision);
-  const files = (wanted: Decision["action"]): string[] =>
-    decisions
-      .filter(({ action }) => action === wanted)
-      .map(({ file }) => file)
-      .sort();
-  const pages = outcomes
-    .flatMap(({ page }) => page ?? [])
-    .map(async ({ id, path }) => ({ id, file: path, ...(await blobsOf(path)) }));
-  return {
-    schema_version: SCHEMA_VERSION,
-    checkpoint_id: checkpointId(checkpoint.number),
-    checkpoint_number: checkpoint.number,
-    timestamp: checkpoint.at,
-    conversation: {
-      id: isFlat(chat.id) ? null : chat.id,
-      export_path: checkpoint.source,
-      provider: chat.provider,
-      models_used: chat.models,
-      transcript_hash: transcriptHash(chat.id, chat.anchors.slice(0, slice.until)),
-    },
-    exchanges: chat.exchanges.slice(slice.from, slice.until).map(({ userMessageIds, assistantMessageIds }, offset) => ({
-      index: slice.from + offset,
-      user_message_id: userMessageIds[0] ?? null,
-      assistant_message_id: assistantMessageIds[0] ?? null,
-    })),
-    editor: { decisions },
-    results: { pages_created: files("created"), pages_updated: files("updated"), pages_skipped: files("skipped") },
-    links,
-    details: {
-      run: checkpoint.run,
-      engine: checkpoint.engine,
-      models: [...new Set(slice.models)].sort(),
-      cost_usd: Number(slice.costUsd.toFixed(6)),
-      anchors: checkpoint.exchanges.map(({ anchor }) => anchor),
-      pages: await Promise.all(pages),
-    },
-  };
-}
-
 /** The last two steps of a wave: the Editor applies the drafts, and everything is written under one commit. */
 export async function recordWave(
   session: Session,
@@ -163,11 +111,6 @@ export async function recordWave(
   const notes = await noteWrites(changes);
   const timing = { ...seconds, editor: (performance.now() - started) / 1000 };
 
-  const blobsOf = async (path: string): Promise<{ before: string | null; after: string }> => {
-    const { before = null, after } = notes.find((write) => write.path === path) ?? {};
-    const unchanged = changes.pages.get(path)?.before ?? "";
-    return { before: before === null ? null : await blobId(before), after: await blobId(after ?? unchanged) };
-  };
   const records: CheckpointRecord[] = [];
   const messages: string[] = [];
   const files: Files = await ledgerWrites(session, changes.records.values());
@@ -176,7 +119,7 @@ export async function recordWave(
     const id = sessionId(changes.time, record.conversationId, checkpoint.number, exportPath);
     const links = { session_log: `${logsFolder}/${id}.json`, cursor: `${logsFolder}/${finished.entry.cursorName}` };
     const own = outcomes.filter((outcome) => outcome.checkpoint === checkpoint);
-    const described = await describe(finished, checkpoint, own, links, blobsOf);
+    const described = await describeCheckpoint(finished, checkpoint, own, links, notes);
     records.push(described);
     messages.push(commitMessage(record.conversationId, described));
     files.push([recordPath(record.conversationId, checkpoint.number), prettyJson(described)]);

@@ -1,5 +1,6 @@
 import { WAVE_WIDTH, type Engine } from "../agents/engine";
 import { Historian } from "../agents/historian/historian";
+import { UserError } from "../errors";
 import type { CheckpointRecord } from "../history/checkpoint-record";
 import { curatedAnchors } from "../wiki/take-back";
 import { draftWave } from "./draft-wave";
@@ -8,9 +9,9 @@ import { planWave, type Member } from "./plan-wave";
 import type { Chat, Entry, Queue } from "./queue";
 import { recordFailures, recordWave, type Finished } from "./record-wave";
 import type { Session } from "./session";
-import { packed, slicesOf } from "./slices";
+import { exchangesIn, packed, slicesOf } from "./slices";
 import { recordedProgress } from "./standing";
-import { storedWave, wavePath, type Wave } from "./wave";
+import { storedWave, wavePath, type Slice, type Wave } from "./wave";
 
 /** Bounds on what a wave holds in memory. With Message Batches all of an ordinary archive is one wave. */
 const LIVE_WAVE_TOKENS = 1_000_000;
@@ -38,7 +39,7 @@ export class Run {
   async toEnd(): Promise<void> {
     const { wiki } = this.session;
     const unfinished = await storedWave(wiki, this.queue);
-    if (unfinished) await this.finish(unfinished, await this.chatsOf(unfinished));
+    if (unfinished) await this.resume(unfinished);
     for (let members = await this.nextMembers(); members.length > 0; members = await this.nextMembers()) {
       this.waveExchanges = exchangesIn(members.flatMap(({ ranges }) => ranges));
       const wave = await planWave(wiki, this.engine, this.historian, this.jobs, members);
@@ -69,9 +70,9 @@ export class Run {
       const chat = await this.queue.chat(entry.id);
       const member = chat && (await this.member(entry, chat));
       if (member) {
-        if (!batchApi) member.ranges.length = 1;
-        members.push(member);
-        room -= member.ranges.reduce((total, { tokens }) => total + tokens, 0);
+        const ranges = batchApi ? member.ranges : member.ranges.slice(0, 1);
+        members.push({ ...member, ranges });
+        room -= ranges.reduce((total, { tokens }) => total + tokens, 0);
       } else await this.release(entry.id);
     }
     return members;
@@ -91,13 +92,32 @@ export class Run {
     return { entry, chat, record, restarts, curated, ranges: slicesOf(chat.exchanges, done, entry.until) };
   }
 
-  private async chatsOf(wave: Wave): Promise<Map<string, Chat>> {
+  /** Finishes a wave that was planned earlier. What has been recorded since, by any run, is not drafted. */
+  private async resume(wave: Wave): Promise<void> {
     const chats = new Map<string, Chat>();
     for (const id of new Set(wave.slices.map(({ conversationId }) => conversationId))) {
       const chat = await this.queue.chat(id);
       if (chat) chats.set(id, chat);
     }
-    return chats;
+    const due = new Set((await this.due(wave.slices, chats)).map(({ slice }) => slice));
+    const isDue = wave.slices.map((slice) => due.has(slice));
+    const pages = wave.pages.filter(({ passages }) => passages.some(([slice]) => isDue[slice]));
+    await this.finish({ ...wave, pages }, chats);
+  }
+
+  /** Those of the slices that go on from where their conversations now stand. */
+  private async due(slices: Slice[], chats: Map<string, Chat>): Promise<Finished[]> {
+    const next = new Map<Chat, number | undefined>();
+    const due: Finished[] = [];
+    for (const slice of slices) {
+      const [entry, chat] = [this.waiting.get(slice.conversationId), chats.get(slice.conversationId)];
+      if (!entry || !chat) continue;
+      if (!next.has(chat)) next.set(chat, (await this.member(entry, chat))?.ranges[0]?.from);
+      if (next.get(chat) !== slice.from) continue;
+      next.set(chat, slice.until);
+      due.push({ entry, chat, slice });
+    }
+    return due;
   }
 
   private async finish(wave: Wave, chats: Map<string, Chat>): Promise<void> {
@@ -109,24 +129,19 @@ export class Run {
     // A batched wave is written in parts of a live wave's size.
     const parts = packed(slices, () => 1, WAVE_WIDTH);
     this.jobs.begin("writing", parts.length);
+    await wiki.refresh();
     for (const part of parts) {
+      const due = await this.due(part, chats);
+      if (due.length > 0) this.checkpoints.push(...(await recordWave(this.session, this.queue, due, drafts, seconds)));
       await wiki.refresh();
-      const ready: Finished[] = [];
-      for (const slice of part) {
-        const [entry, chat] = [this.waiting.get(slice.conversationId), chats.get(slice.conversationId)];
-        if (!entry || !chat) continue;
-        const next =
-          ready.findLast((earlier) => earlier.chat === chat)?.slice.until ??
-          (await this.member(entry, chat))?.ranges[0]?.from;
-        // Otherwise it was recorded before a crash.
-        if (next === slice.from) ready.push({ entry, chat, slice });
-      }
-      if (ready.length > 0)
-        this.checkpoints.push(...(await recordWave(this.session, this.queue, ready, drafts, seconds)));
+      // Progress that cannot be read back would have the same slices made for ever.
+      if (due.length > 0 && due.every(({ chat }) => wiki.catalog.recordHolders(chat.id).length === 0))
+        throw new UserError(
+          `Notes were written to ${wiki.root}, but the vault does not list them. If that is a symbolic link, put a real folder in its place.`,
+        );
       if (part !== parts.at(-1)) this.jobs.tick();
     }
     this.waveExchanges = 0;
-    await wiki.refresh();
     await this.dropFailed();
     await wiki.store.remove(await wavePath(this.queue));
     for (const { conversationId, until } of slices)
@@ -137,8 +152,4 @@ export class Run {
     this.waiting.delete(id);
     await this.queue.drop(id);
   }
-}
-
-export function exchangesIn(ranges: { from: number; until: number }[]): number {
-  return ranges.reduce((total, { from, until }) => total + until - from, 0);
 }

@@ -3,11 +3,12 @@ import type { Conversation } from "../exports/conversation";
 import { shortId } from "../text/hash";
 import { maskSecrets } from "../text/secrets";
 import { plural } from "../text/plural";
+import { processedAnchors } from "../wiki/source-record";
 import type { Wiki } from "../wiki/wiki";
 import { twinWarning } from "./check/twins";
 import { Cursors } from "./cursors";
 import { Queue, type Entry, type RunOptions } from "./queue";
-import { slicesOf, type Range } from "./slices";
+import { exchangesIn, slicesOf, type Range } from "./slices";
 import { standingOf, type Standing } from "./standing";
 
 export interface ImportOptions extends RunOptions {
@@ -19,7 +20,7 @@ export interface ImportOptions extends RunOptions {
   maxExchanges?: number;
 }
 
-export interface Refusal {
+interface Refusal {
   id: string;
   title: string;
   error: UserError;
@@ -50,11 +51,12 @@ function refusalOf(title: string, standing: Standing, options: ImportOptions, is
   if (cursor instanceof UserError) return cursor;
   if (options.resume && !cursor && !record && !isQueued)
     return refuse("has no cursor to resume from: check the file and the conversation, or leave out --resume.");
-  if (!options.forceResume && (cursor?.last_processed_exchange_index ?? -1) >= anchors.length && status !== "changed") {
+  const isShorter = record !== null && status === "done" && processedAnchors(record).length > done;
+  const isPastEnd = (cursor?.last_processed_exchange_index ?? -1) >= anchors.length && status !== "changed";
+  if (!options.forceResume && (isShorter || isPastEnd))
     return refuse(
       `has ${plural(anchors.length, "exchange")}, so its cursor is out of bounds: import the newer export.`,
     );
-  }
   if (!options.forceResume && diverged) {
     return refuse(
       `has changed since it was imported (transcript hash mismatch): --force-resume continues from exchange ${done + 1}.`,
@@ -74,6 +76,24 @@ function lastCheckpointOf({ cursor, record, done }: Standing): number {
   return Math.max(record?.lastCheckpoint ?? 0, counted ? cursor.checkpoint_number : 0);
 }
 
+type Waiting = Selection["entries"][number];
+
+function entryFor({ id, exchanges }: Conversation, title: string, standing: Standing, from: number): Waiting {
+  const { cursor, record, cursorName, done } = standing;
+  const covered = record || cursor instanceof UserError ? [] : (cursor?.topics_covered_digest ?? []);
+  return {
+    id,
+    title,
+    from,
+    until: exchanges.length,
+    slices: slicesOf(exchanges, from, exchanges.length),
+    cursorName,
+    adopted: record ? 0 : done,
+    lastCheckpoint: lastCheckpointOf(standing),
+    digest: covered.map(({ page_title, gist }) => ({ title: page_title, gist })),
+  };
+}
+
 export async function selectConversations(
   wiki: Wiki,
   conversations: AsyncIterable<Conversation> | Iterable<Conversation>,
@@ -81,59 +101,39 @@ export async function selectConversations(
 ): Promise<Selection> {
   const cursors = await Cursors.open(wiki, options.logs ?? wiki.logsFolder);
   const queued = new Set((await Queue.pending(wiki)).flatMap(({ entries }) => entries.map(({ id }) => id)));
-  const { engine, reprocess, forceResume, maxExchanges } = options;
-  const identities: string[] = [];
+  const { engine, reprocess, forceResume = false, maxExchanges } = options;
+  const contents: string[] = [];
   const ids: string[] = [];
-  const waiting: (Selection["entries"][number] & { order: string })[] = [];
-  const tally = { refused: [] as Refusal[], excluded: 0, finished: 0 };
+  const waiting: { entry: Waiting; order: string }[] = [];
+  const left = { refused: [] as Refusal[], excluded: 0, finished: 0 };
 
   for await (const conversation of conversations) {
     const { id, exchanges, created } = conversation;
     const title = maskSecrets(conversation.title);
     const standing = await standingOf(wiki, cursors, conversation, options.exportPath);
     ids.push(id);
-    identities.push(shortId(...standing.anchors));
+    contents.push(shortId(standing.anchors.join()));
     const error = refusalOf(title, standing, options, queued.has(id));
     const from = reprocess ? 0 : standing.done;
-    if (standing.status === "never" && !options.named) tally.excluded++;
-    else if (error) tally.refused.push({ id, title, error });
-    else if (from === exchanges.length) tally.finished++;
-    else {
-      const { cursor, record, cursorName, done } = standing;
-      const covered = record || cursor instanceof UserError ? [] : (cursor?.topics_covered_digest ?? []);
-      const digest = covered.map(({ page_title, gist }) => ({ title: page_title, gist }));
-      const slices = slicesOf(exchanges, from, exchanges.length);
-      const inherited = { adopted: record ? 0 : done, lastCheckpoint: lastCheckpointOf(standing), digest };
-      waiting.push({
-        id,
-        title,
-        from,
-        until: exchanges.length,
-        cursorName,
-        ...inherited,
-        slices,
-        order: `${created ?? ""} ${id}`,
-      });
-    }
+    if (standing.status === "never" && !options.named) left.excluded++;
+    else if (error) left.refused.push({ id, title, error });
+    else if (from === exchanges.length) left.finished++;
+    else waiting.push({ entry: entryFor(conversation, title, standing, from), order: `${created ?? ""} ${id}` });
   }
 
-  let allowance = maxExchanges ?? Infinity;
-  const entries = waiting
-    .sort((a, b) => (a.order < b.order ? -1 : 1))
-    .flatMap((entry) => {
-      const until = Math.min(entry.until, entry.from + allowance);
-      allowance -= until - entry.from;
-      return until > entry.from ? { ...entry, until, slices: shortened(entry.slices, until) } : [];
-    });
-  const key = shortId(
-    engine,
-    Number(reprocess),
-    Number(forceResume ?? false),
-    maxExchanges ?? 0,
-    identities.sort().join(),
-  );
-  const exchanges = entries.reduce((total, { from, until }) => total + until - from, 0);
-  return { options, key, entries, ...tally, exchanges, twins: twinWarning(wiki.catalog, ids) };
+  const oldestFirst = waiting.sort((a, b) => (a.order < b.order ? -1 : 1)).map(({ entry }) => entry);
+  const entries = capped(oldestFirst, maxExchanges ?? Infinity);
+  const key = shortId(engine, Number(reprocess), Number(forceResume), maxExchanges ?? 0, contents.sort().join());
+  return { options, key, entries, ...left, exchanges: exchangesIn(entries), twins: twinWarning(wiki.catalog, ids) };
+}
+
+/** The first so many exchanges of all. */
+function capped(entries: Waiting[], allowance: number): Waiting[] {
+  return entries.flatMap((entry) => {
+    const until = Math.min(entry.until, entry.from + allowance);
+    allowance -= until - entry.from;
+    return until > entry.from ? { ...entry, until, slices: shortened(entry.slices, until) } : [];
+  });
 }
 
 function shortened(slices: Range[], end: number): Range[] {

@@ -59,7 +59,7 @@ export function sessionLog(id: string, record: CheckpointRecord, outcomes: Outco
         })),
         topics_covered_increment: written.map(({ draft }) => ({
           page_title: draft.subject.title,
-          gist: draft.subject.gist,
+          gist: draft.gists[record.conversation.id ?? ""] ?? draft.subject.gist,
         })),
       }),
       ...agent("editor", plural(drafts.length, "draft"), {

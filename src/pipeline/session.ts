@@ -35,6 +35,15 @@ export class Session {
   }
 }
 
+/** A session can make several commits, and each would repeat the same warning. */
+function once(warn: Controls["onWarning"]): Session["warn"] {
+  const said = new Set<string>();
+  return (message) => {
+    if (!said.has(message)) warn?.(message);
+    said.add(message);
+  };
+}
+
 /** Takes the lock, finishes whatever an earlier run left half written, and then does the job. */
 export async function withSession<T>(
   wiki: Wiki,
@@ -44,7 +53,7 @@ export async function withSession<T>(
   let lock: Lock | undefined;
   try {
     lock = await Lock.acquire(wiki, controls.owner, controls.signal);
-    const session = new Session(wiki, lock, controls.onWarning ?? (() => undefined));
+    const session = new Session(wiki, lock, once(controls.onWarning));
     await wiki.refresh();
     const ignored = (await wiki.store.read(`${wiki.root}/.gitignore`)) ?? "";
     if (ignored !== GITIGNORE && GITIGNORE.startsWith(ignored))

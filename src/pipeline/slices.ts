@@ -33,6 +33,10 @@ export interface Range {
   tokens: number;
 }
 
+export function exchangesIn(ranges: { from: number; until: number }[]): number {
+  return ranges.reduce((total, { from, until }) => total + until - from, 0);
+}
+
 /** Cuts the exchanges from `from` up to `until` into slices, each of which ends as one checkpoint. */
 export function slicesOf(exchanges: Exchange[], from: number, until: number): Range[] {
   let next = from;

@@ -1,7 +1,8 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { FLAT_PREFIX, isFlat, type Conversation } from "../exports/conversation";
 import { readRecords } from "../history/checkpoint-record";
 import { transcriptHash, type Cursor } from "../history/cursor";
-import { sha256Hex } from "../text/hash";
 import type { Wiki } from "../wiki/wiki";
 
 export interface Progress {
@@ -11,15 +12,29 @@ export interface Progress {
   diverged: boolean;
 }
 
-/** The Python program's hash of a flat transcript's first exchanges. It covers the input's path too. */
-function pythonHash({ exchanges }: Conversation, count: number, path: string): string {
+/** True when the Python program's hash is that of a flat transcript, whole or before it grew. It covers the path too. */
+function matchesPythonHash(
+  { exchanges }: Conversation,
+  { export_path, transcript_hash }: Cursor,
+  least: number,
+): boolean {
   const message = (role: string, content: string, timestamp: string | null): unknown => ({ role, content, timestamp });
-  const written = exchanges.slice(0, count).map(({ user, assistant, time }, index) => ({
-    index,
-    user_message: message("user", user, time),
-    assistant_message: assistant ? message("assistant", assistant, null) : null,
-  }));
-  return sha256Hex(JSON.stringify({ source_path: path, exchanges: written, metadata: {} }));
+  const start = sha256.create().update(utf8ToBytes(`{"source_path":${JSON.stringify(export_path)},"exchanges":[`));
+  return exchanges.some(({ user, assistant, time }, index) => {
+    const exchange = {
+      index,
+      user_message: message("user", user, time),
+      assistant_message: assistant ? message("assistant", assistant, null) : null,
+    };
+    start.update(utf8ToBytes((index > 0 ? "," : "") + JSON.stringify(exchange)));
+    const whole = start.clone().update(utf8ToBytes('],"metadata":{}}'));
+    return index + 1 >= least && bytesToHex(whole.digest()) === transcript_hash;
+  });
+}
+
+/** The Python program saves index 0 when its first checkpoint fails, and has then processed nothing. */
+function doneWithoutRecords({ status, last_processed_exchange_index: index }: Cursor): number {
+  return status === "failed" && index === 0 ? 0 : index + 1;
 }
 
 /** How far a cursor says a conversation has come, or null when its hash is not of this conversation. */
@@ -31,15 +46,10 @@ export async function progressByHash(
 ): Promise<number | null> {
   const done = cursor.last_processed_exchange_index + 1;
   if (cursor.transcript_hash === transcriptHash(conversation.id, anchors.slice(0, done))) return done;
-  if (!isFlat(conversation.id)) return null;
-  for (let count = anchors.length; count >= done && count > 0; count--) {
-    if (cursor.transcript_hash !== pythonHash(conversation, count, cursor.export_path)) continue;
-    // That program saves index 0 when its first checkpoint fails, and has then processed nothing.
-    const records = await readRecords(wiki.store, wiki.historyFolder, FLAT_PREFIX);
-    const recorded = records.some((record) => record.conversation.transcript_hash === cursor.transcript_hash);
-    return cursor.status === "failed" && done === 1 && !recorded ? 0 : done;
-  }
-  return null;
+  if (!isFlat(conversation.id) || !matchesPythonHash(conversation, cursor, done)) return null;
+  const records = await readRecords(wiki.store, wiki.historyFolder, FLAT_PREFIX);
+  const isRecorded = records.some((record) => record.conversation.transcript_hash === cursor.transcript_hash);
+  return isRecorded ? done : doneWithoutRecords(cursor);
 }
 
 /**
@@ -58,10 +68,7 @@ export async function standInProgress(
   const records = await readRecords(wiki.store, wiki.historyFolder, cursor.conversation_id ?? conversation.id);
   if (records.length === 0) {
     // The Python program wrote no records before its version 0.5, and its hash of an export cannot be made again.
-    const done =
-      cursor.status === "failed" && cursor.last_processed_exchange_index === 0
-        ? 0
-        : cursor.last_processed_exchange_index + 1;
+    const done = doneWithoutRecords(cursor);
     return { done: Math.min(done, anchors.length), diverged: done > anchors.length };
   }
   const processed = new Set(

@@ -4,8 +4,9 @@ import type { ModelClient } from "../model/client";
 import type { ModelSettings } from "./engines";
 import { Jobs, type Stage } from "./jobs";
 import type { Entry, Queue } from "./queue";
-import { exchangesIn, type Run } from "./run";
+import type { Run } from "./run";
 import type { Controls } from "./session";
+import { exchangesIn } from "./slices";
 
 export interface ImportProgress {
   stage: Stage;
@@ -50,7 +51,7 @@ export class Tally {
     private entries: Entry[],
   ) {
     const onWarning = (message: string): void => {
-      if (!this.warnings.has(message)) controls.onWarning?.(message);
+      controls.onWarning?.(message);
       this.warnings.add(message);
     };
     this.controls = { ...controls, onWarning };

@@ -1,23 +1,22 @@
 import { UserError } from "../errors";
 import { readRecords, recordPath } from "../history/checkpoint-record";
 import { itemIdOf } from "../ledger/item";
-import { forgetReplies } from "../model/replies";
 import { plural } from "../text/plural";
 import { Changeset } from "../wiki/changeset";
-import { cacheFolder } from "../wiki/note-cache";
 import type { NoteWrite } from "../wiki/note-change";
 import { noteWrites } from "../wiki/note-writes";
 import { isCritique } from "../wiki/origin";
 import { activeCheckpoints, type Checkpoint, type SourceRecord } from "../wiki/source-record";
 import { reinstate, retire } from "../wiki/take-back";
 import type { Wiki } from "../wiki/wiki";
+import type { Files } from "./commits";
 import { cursorText } from "./cursors";
-import { transact, writeIndex, type Files } from "./journal";
+import { transact, writeIndex } from "./journal";
 import { ledgerWrites } from "./ledger-files";
 import { Queue } from "./queue";
-import { withSession, type Controls, type Session } from "./session";
-import { sessionLogMark } from "./session-log";
-import { wavePath } from "./wave";
+import { withSession, type Controls } from "./session";
+import { storedWave, wavePath } from "./wave";
+import { forget, sessionLogRemovals, staleSnapshotRemovals, unknownConversation, warnOfRemains } from "./withdrawal";
 
 /** What an undo or a withdrawal changes. It is shown beforehand, and it is what `--json` prints. */
 export interface Reversal {
@@ -33,16 +32,14 @@ export type Target = { run: string } | { conversationId: string };
 
 /** The run that last added to the wiki and has not been undone, also if it ran on another device. */
 export function lastRun({ catalog }: Wiki): Target {
-  const runs = catalog.entries.flatMap((entry) =>
-    "records" in entry ? entry.records.flatMap(({ runs: own }) => Object.entries(own)) : [],
-  );
+  const runs = catalog.summaries().flatMap((summary) => Object.entries(summary.runs));
   const [latest] = runs.sort(([, a], [, b]) => b.localeCompare(a));
   if (!latest) throw new UserError("There is no import to undo.");
   return { run: latest[0] };
 }
 
 function conversationsOf({ catalog }: Wiki, target: Target): string[] {
-  const summaries = catalog.entries.flatMap((entry) => ("records" in entry ? entry.records : []));
+  const summaries = catalog.summaries();
   if ("conversationId" in target) {
     // A critique quotes its page, so it goes with any conversation that fed the page.
     const fed = summaries.flatMap((one) => (one.conversationId === target.conversationId ? one.pageIds : []));
@@ -66,10 +63,7 @@ async function plan(wiki: Wiki, target: Target): Promise<Plan> {
   const conversations = [];
   for (const id of conversationsOf(wiki, target)) {
     const known = await wiki.record(id);
-    if (!known)
-      throw new UserError(
-        `No conversation with the id "${id}" has a source note here. The id is in that note's properties.`,
-      );
+    if (!known) throw unknownConversation(wiki, id);
     const record = await changes.record(known);
     const isAlongside = "conversationId" in target && id !== target.conversationId;
     if (!isAlongside) conversations.push({ id, title: record.title });
@@ -82,7 +76,8 @@ async function plan(wiki: Wiki, target: Target): Promise<Plan> {
         changes,
         record.checkpoints.filter(({ retiredBy }) => retiredBy === target.run),
       );
-    else if (!isAlongside) Object.assign(record, { never: true, title: "", url: null, adopted: [] });
+    else if (!isAlongside)
+      Object.assign(record, { never: true, title: "", url: null, adopted: [], adoptedDigest: undefined });
     const items = new Set(activeCheckpoints(record).flatMap(({ deltas }) => deltas.map(itemIdOf)));
     record.marks = record.marks.filter((mark) => items.has(itemIdOf(mark)));
   }
@@ -119,13 +114,13 @@ export function takeBack(wiki: Wiki, target: Target, controls: Controls): Promis
     const logs: Files = [];
     for (const [record, checkpoints] of removed) {
       for (const { number } of checkpoints) files.push([recordPath(record.conversationId, number), null]);
-      logs.push(...(await logsAfter(session, record, checkpoints, changes.time, "conversationId" in target)));
+      logs.push(...(await cursorWrites(wiki, record, checkpoints.at(-1)?.source ?? "", changes.time)));
     }
     await dequeue(wiki, target, new Set(reversal.conversations.map(({ id }) => id)));
     if ("conversationId" in target) {
-      await forgetReplies(wiki.store, wiki.logsFolder, target.conversationId);
-      // The caches of the search and the ledger hold its words too.
-      await wiki.store.remove(cacheFolder(wiki.logsFolder));
+      for (const { conversationId } of removed.keys()) logs.push(...(await sessionLogRemovals(wiki, conversationId)));
+      files.push(...(await staleSnapshotRemovals(wiki)));
+      await forget(wiki, target.conversationId);
     }
 
     const name = "run" in target ? `undo run:${target.run}` : `withdraw conversation:${target.conversationId}`;
@@ -133,34 +128,21 @@ export function takeBack(wiki: Wiki, target: Target, controls: Controls): Promis
     await transact(session, { notes, commit: { message, time: changes.time, files }, logs });
     await writeIndex(session);
     await wiki.saveCatalog();
+    if ("conversationId" in target) await warnOfRemains(session, [...removed.values()].flat());
     return reversal;
   });
 }
 
-/** The cursor goes back with the record. A withdrawal also removes the session logs, which quote the chat. */
-async function logsAfter(
-  { wiki }: Session,
-  record: SourceRecord,
-  checkpoints: Checkpoint[],
-  time: string,
-  isWithdrawal: boolean,
-): Promise<Files> {
+/** The cursor goes back with the record. Only the checkpoint records know of one that `--logs` put elsewhere. */
+async function cursorWrites(wiki: Wiki, record: SourceRecord, exportPath: string, time: string): Promise<Files> {
   const { store, historyFolder, logsFolder } = wiki;
-  const links = (await readRecords(store, historyFolder, record.conversationId)).map((one) => one.links);
-  // Only the checkpoint records know of a cursor that `--logs` put elsewhere.
-  const candidates = new Set([`${logsFolder}/${record.cursor}`, ...links.map(({ cursor }) => cursor)]);
-  const logs: Files = [];
-  for (const path of candidates) {
-    const isOwn = path.endsWith(`/${record.cursor}`);
-    if (isOwn && (await store.stat(path)))
-      logs.push([path, cursorText(record, checkpoints.at(-1)?.source ?? "", time)]);
+  const linked = (await readRecords(store, historyFolder, record.conversationId)).map(({ links }) => links.cursor);
+  const writes: Files = [];
+  for (const path of new Set([`${logsFolder}/${record.cursor}`, ...linked])) {
+    if (path.endsWith(`/${record.cursor}`) && (await store.stat(path)))
+      writes.push([path, cursorText(record, exportPath, time)]);
   }
-  if (!isWithdrawal) return logs;
-  const here = (await store.list(logsFolder)).files.map((name) => `${logsFolder}/${name}`);
-  const own = [...here, ...links.map((link) => link.session_log)].filter((path) =>
-    path.includes(sessionLogMark(record.conversationId)),
-  );
-  return [...logs, ...own.map((path): Files[number] => [path, null])];
+  return writes;
 }
 
 /** What was taken back must not return with "Resume import". */
@@ -168,10 +150,14 @@ async function dequeue(wiki: Wiki, target: Target, ids: Set<string>): Promise<vo
   for (const queue of await Queue.pending(wiki)) {
     const affected = queue.entries.filter(({ id }) => ids.has(id));
     const isUndone = "run" in target && queue.run === target.run;
-    if (isUndone || (affected.length > 0 && affected.length === queue.entries.length)) await queue.discard();
-    else if (affected.length > 0) {
-      await wiki.store.remove(await wavePath(queue));
-      for (const { id } of affected) await queue.drop(id);
+    if (isUndone || (affected.length > 0 && affected.length === queue.entries.length)) {
+      await queue.discard();
+      continue;
     }
+    // A planned wave holds the pages as they were, and would send what was taken back to the model.
+    const blocks = (await storedWave(wiki, queue))?.pages.flatMap((page) => page.blocks) ?? [];
+    const showsThem = blocks.some(({ conversationIds }) => conversationIds.some((id) => ids.has(id)));
+    if (affected.length > 0 || showsThem) await wiki.store.remove(await wavePath(queue));
+    for (const { id } of affected) await queue.drop(id);
   }
 }

@@ -11,8 +11,11 @@ function addTo<T>(map: Map<string, T[]>, key: string, value: T): void {
   else map.set(key, [value]);
 }
 
-/** Of twins, the one with the shorter path comes first: a sync or a copy lengthens the other's name. */
-const byPath = (a: Entry, b: Entry): number => a.path.length - b.path.length || (a.path < b.path ? -1 : 1);
+/** Of twins, the one in the wiki's folder comes first, and then the shorter path: a sync or a copy lengthens a name. */
+function originalsFirst(root: string): (a: Entry, b: Entry) => number {
+  const isOutside = ({ path }: Entry): number => Number(!path.startsWith(`${root}/`));
+  return (a, b) => isOutside(a) - isOutside(b) || a.path.length - b.path.length || (a.path < b.path ? -1 : 1);
+}
 
 /** The vault at one moment: which notes are the wiki's, and where each is. Several may share an id after a sync. */
 export class Catalog {
@@ -22,8 +25,11 @@ export class Catalog {
   private readonly feeders = new Map<string, string[]>();
   private knownNames: Map<string, string[]> | undefined;
 
-  constructor(private readonly notes: Map<string, Entry | null>) {
-    this.entries = [...notes.values()].filter((entry) => entry !== null).sort(byPath);
+  constructor(
+    private readonly notes: Map<string, Entry | null>,
+    root: string,
+  ) {
+    this.entries = [...notes.values()].filter((entry) => entry !== null).sort(originalsFirst(root));
     for (const entry of this.entries) {
       addTo(this.byId, entry.id, entry);
       if (!("records" in entry)) continue;
@@ -66,6 +72,11 @@ export class Catalog {
 
   conversationIds(): string[] {
     return [...this.byConversation.keys()];
+  }
+
+  /** What each record says of its runs and pages. */
+  summaries(): SourceEntry["records"] {
+    return this.entries.flatMap((entry) => ("records" in entry ? entry.records : []));
   }
 
   /** The notes that hold a conversation's record. */

@@ -6,7 +6,7 @@ import { emptyRecord, type ConversationFacts, type SourceRecord } from "./source
 import type { Wiki } from "./wiki";
 
 /** The text of a conversation up to where it has now been processed, for its source note. */
-export interface ChatText {
+interface ChatText {
   exchanges: Exchange[];
   anchors: string[];
   /** Where this changeset's part begins. A note that exists already takes only that part. */

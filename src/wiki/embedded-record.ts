@@ -4,8 +4,8 @@ import { mergeRecords, RECORD_VERSION, sourceRecordSchema, type SourceRecord } f
 /** A record stands in a comment, which Obsidian syncs with the note and does not show. */
 const COMMENT = /%%insightmesh (\{[^\n%]*)%%/g;
 
-/** What Obsidian or a plugin would act on even inside a comment. JSON has these only within its strings. */
-const ACTIVE = /[%<`#^$\u2028\u2029]|:(?=:)|\[(?=\[)|!(?=\[)/g;
+/** What Obsidian, a plugin or a formatter would act on even inside a comment. JSON has these only within its strings. */
+const ACTIVE = /[%<`#^$*~&\u2028\u2029]|\b_|_\b|:(?=:)|\[(?=\[)|!(?=\[)/g;
 
 export function recordComment(record: SourceRecord): string {
   const json = JSON.stringify(record).replace(
@@ -15,7 +15,7 @@ export function recordComment(record: SourceRecord): string {
   return `%%insightmesh ${json}%%`;
 }
 
-export interface EmbeddedRecord {
+interface EmbeddedRecord {
   start: number;
   end: number;
   record: SourceRecord;

@@ -27,7 +27,7 @@ export class Ledgers {
   private readonly outlines: NoteCache<Outline[]>;
 
   constructor(private readonly wiki: Wiki) {
-    this.outlines = new NoteCache(wiki.store, "ledgers-2", z.array(outlineSchema), (note) =>
+    this.outlines = new NoteCache(wiki.store, "ledgers-3", z.array(outlineSchema), (note) =>
       [...recordsIn(note).values()].map(outline),
     );
   }

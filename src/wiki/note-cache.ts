@@ -2,6 +2,7 @@ import * as z from "zod";
 import { breathe } from "../breathe";
 import type { NoteFile, Store } from "../store";
 import { parseJson } from "../text/json";
+import { readEach } from "./read-each";
 
 interface Cached<T> {
   path: string;
@@ -9,9 +10,6 @@ interface Cached<T> {
   size: number;
   value: T;
 }
-
-/** Notes read side by side: enough to hide a phone's slow storage, few enough to bound memory. */
-const READ_AHEAD = 16;
 
 export const cacheFolder = (logsFolder: string): string => `${logsFolder}/cache`;
 
@@ -39,16 +37,19 @@ export class NoteCache<T> {
       // The bin sees fractions of a millisecond and Obsidian does not, yet the two share the saved cache.
       return known?.size !== size || Math.abs(known.mtime - mtime) >= 1;
     });
-    for (let start = 0; start < stale.length; start += READ_AHEAD) {
-      const group = stale.slice(start, start + READ_AHEAD);
-      const texts = await Promise.all(group.map(({ path }) => this.store.read(path)));
-      for (const [position, { path, mtime, size }] of group.entries()) {
-        const text = texts[position];
-        if (typeof text !== "string") cached.delete(path);
-        // Copied, because a string cut from the note would keep all of the note in memory.
-        else cached.set(path, { path, mtime, size, value: structuredClone(this.derive(text, path)) });
-        await breathe();
-      }
+    const derived = new Map<string, T>();
+    // Copied, because a string cut from the note would keep all of the note in memory.
+    const derive = (path: string, text: string): void =>
+      void derived.set(path, structuredClone(this.derive(text, path)));
+    await readEach(
+      this.store,
+      stale.map(({ path }) => path),
+      derive,
+    );
+    for (const { path, mtime, size } of stale) {
+      const value = derived.get(path);
+      if (value === undefined) cached.delete(path);
+      else cached.set(path, { path, mtime, size, value });
       this.unsaved = true;
     }
     const values = new Map<string, T>();

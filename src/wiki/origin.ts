@@ -28,5 +28,8 @@ export const reviewSourceId = (provider: ReviewProvider, pageId: string): string
 
 export const isCritique = (conversationId: string): boolean => conversationId.startsWith(reviewSourceId("critic", ""));
 
+/** How a critique's callout begins, inside its quote. */
+export const CRITIQUE_TITLE = "[!question]- Critique:";
+
 export const isReview = (conversationId: string): boolean =>
   isCritique(conversationId) || conversationId.startsWith(reviewSourceId("web", ""));

@@ -7,7 +7,7 @@ import { dayOf, longDay } from "../text/dates";
 import { shortId } from "../text/hash";
 import { inertLine, inertMarkdown } from "../text/inert";
 import { embeddedRecords, recordComment } from "./embedded-record";
-import { lineBreakOf, splitNote, withProperties } from "./frontmatter";
+import { hasComments, lineBreakOf, readProperties, splitNote, withProperties } from "./frontmatter";
 import { replaceGenerated } from "./generated-lines";
 import { wikilink } from "./links";
 import { originOf } from "./origin";
@@ -24,7 +24,7 @@ export const sourceChangeSchema = z.object({
   /** Each is added unless the note has its anchor already. */
   exchanges: z.array(z.object({ anchor: z.string(), text: z.string() })),
 });
-export type SourceChange = z.infer<typeof sourceChangeSchema>;
+type SourceChange = z.infer<typeof sourceChangeSchema>;
 
 export const sourceNoteId = (conversationId: string): string => `source-${shortId(conversationId)}`;
 
@@ -109,15 +109,21 @@ function withoutRecord(text: string, conversationId: string): { rest: string; of
   return result;
 }
 
+/** The same for a note whose properties or line breaks another program has only written differently. */
+function textHashOf(note: string): string {
+  const { head, body } = splitNote(note);
+  return shortId(JSON.stringify([readProperties(head), hasComments(head)]), body.replaceAll("\r\n", "\n").trim());
+}
+
 export function isUnedited(text: string, conversationId: string): boolean {
   const { rest, textHash } = withoutRecord(text, conversationId);
-  return textHash === shortId(rest);
+  return textHash === textHashOf(rest);
 }
 
 /** Adds to the text, and replaces only the ledger's lines and the record. */
 export function applySourceChange(text: string, { record, exchanges }: SourceChange): string {
   const { rest, offset, textHash } = withoutRecord(text, record.conversationId);
-  const unedited = textHash === shortId(rest) || text === emptySourceNote(record);
+  const unedited = text === emptySourceNote(record) || textHash === textHashOf(rest);
   const withLineBreaks = (part: string): string => part.replaceAll("\n", lineBreakOf(text));
 
   const { head, body } = splitNote(rest.slice(0, offset));
@@ -128,6 +134,6 @@ export function applySourceChange(text: string, { record, exchanges }: SourceCha
   const above = head + replaceGenerated(chat.slice(0, start), ledgerLines(record)) + chat.slice(start);
   const below = rest.slice(offset);
 
-  const comment = recordComment({ ...record, textHash: unedited ? shortId(above + below) : undefined });
+  const comment = recordComment({ ...record, textHash: unedited ? textHashOf(above + below) : undefined });
   return above + withLineBreaks(`${RECORD_CALLOUT}${comment}\n`) + below;
 }

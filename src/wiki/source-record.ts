@@ -32,6 +32,8 @@ const contributionSchema = z.object({
   aliases: z.array(z.string()),
   /** Ids of the pages that it linked with, in both directions. */
   related: z.array(z.string()),
+  /** The page that it was made on, when that has since been merged into this one. */
+  mergedFrom: z.string().optional(),
   /** For a page from the Python program: its own properties as they were, for when all else is taken back. */
   inherited: z.record(z.string(), z.unknown()).optional(),
 });
@@ -67,6 +69,8 @@ const checkpointSchema = z.object({
 });
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
+export const digestSchema = z.array(z.object({ title: z.string(), gist: z.string() }));
+
 /** All that must reach a second device about one conversation. It travels inside a note. */
 export const sourceRecordSchema = z.object({
   version: z.literal(RECORD_VERSION),
@@ -81,6 +85,8 @@ export const sourceRecordSchema = z.object({
   cursor: z.string().nullable(),
   /** Anchors of the exchanges that were processed before there was a record, as by the Python program. */
   adopted: z.array(z.string()),
+  /** The pages that those exchanges fed, as their cursor had them. */
+  adoptedDigest: digestSchema.optional(),
   /** Keeps rising when checkpoints are undone. */
   lastCheckpoint: z.number(),
   checkpoints: z.array(checkpointSchema),
@@ -102,9 +108,12 @@ export function activeCheckpoints(record: SourceRecord): Checkpoint[] {
   return record.checkpoints.filter((checkpoint) => checkpoint.retiredBy === undefined);
 }
 
+/** What was adopted stands until the conversation is processed from its start again. */
+const buildsOnAdopted = (record: SourceRecord): boolean => activeCheckpoints(record).every(({ from }) => from > 0);
+
 /** The anchors of the exchanges processed so far, on the branch that was imported last. */
 export function processedAnchors(record: SourceRecord): string[] {
-  const anchors = record.checkpoints.some((checkpoint) => checkpoint.retiredBy) ? [] : [...record.adopted];
+  const anchors = buildsOnAdopted(record) ? [...record.adopted] : [];
   for (const { from, exchanges } of activeCheckpoints(record)) {
     exchanges.forEach(({ anchor }, offset) => {
       if (anchors[from + offset] !== anchor) anchors.splice(from + offset, Infinity, anchor);
@@ -124,8 +133,10 @@ export function deltasOf(record: SourceRecord): Delta[] {
 }
 
 /** The pages that the conversation has fed, oldest first. */
-export function digestOf(record: SourceRecord): { title: string; gist: string }[] {
-  return activeCheckpoints(record).flatMap(({ pages }) => pages.map(({ title, gist }) => ({ title, gist })));
+export function digestOf(record: SourceRecord): z.infer<typeof digestSchema> {
+  const adopted = buildsOnAdopted(record) ? (record.adoptedDigest ?? []) : [];
+  const pages = activeCheckpoints(record).flatMap((checkpoint) => checkpoint.pages);
+  return [...adopted, ...pages].map(({ title, gist }) => ({ title, gist }));
 }
 
 /** One record from those that two devices wrote for the same conversation before they synced. */

@@ -2,6 +2,7 @@ import { breathe } from "../breathe";
 import type { Changeset } from "./changeset";
 import { linksIn, nameKey } from "./links";
 import { applyChange, type NoteChange, type NoteWrite } from "./note-change";
+import type { Block } from "./page/blocks";
 import type { OpenPage } from "./page/open-page";
 import { emptySkippedNote, SKIPPED_ID, type SkippedChange } from "./skipped-note";
 import { emptySourceNote, isUnedited, sourceNoteId, writeExchange } from "./source-note";
@@ -9,6 +10,9 @@ import { deltasOf, type SourceRecord } from "./source-record";
 
 /** Stands in a footnote for the link to a source note that was withdrawn, when a block of the user's still cites it. */
 export const WITHDRAWN = "A conversation that was withdrawn";
+
+/** How a footnote that code wrote begins. One that the user wrote is left as it is. */
+const OWN_LINK = /^\[\[[^\]|]*#\^\w+\|[^\]]*\]\](?=, )/;
 
 export const holdsSomething = (record: SourceRecord): boolean =>
   record.checkpoints.some(({ pages }) => pages.length > 0) || deltasOf(record).length > 0;
@@ -38,19 +42,15 @@ export async function sourceWrites(
     const citing = holdsSomething(record) ? [] : await footnotesTo(changes, paths, emptied);
     let kept = false;
 
+    const exchanges = paths.length > 0 ? await exchangesFor(changes, record, existing.length > 0) : [];
     for (const path of paths) {
-      const change = {
-        kind: "source",
-        record,
-        exchanges: await exchangesFor(changes, record, existing.length > 0),
-      } as const;
-      const write = await changed(id, path, emptySourceNote(record), change);
+      const write = await changed(id, path, emptySourceNote(record), { kind: "source", record, exchanges });
       const needed = holdsSomething(record) || citing.length > 0 || !isUnedited(write.before ?? "", conversationId);
       if (withdrawn) writes.push({ ...write, after: null, change: null });
       else writes.push(needed ? write : { ...write, after: null });
       kept ||= needed && !withdrawn;
     }
-    if (withdrawn) for (const { page, anchor, text } of citing) page.apply({ op: "footnote", anchor, text });
+    if (withdrawn) citing.forEach(markWithdrawn);
 
     const listed = !kept && (record.never || record.checkpoints.length > 0);
     const wasListed = wiki.catalog.recordHolders(conversationId).some(({ kind }) => kind === "skipped");
@@ -81,26 +81,21 @@ async function exchangesFor(
   return written;
 }
 
-/** The footnotes that still lead to these source notes, each with the text it gets if they are withdrawn. */
-async function footnotesTo(
-  changes: Changeset,
-  paths: string[],
-  emptied: Set<OpenPage>,
-): Promise<{ page: OpenPage; anchor: string; text: string }[]> {
+interface Citing {
+  page: OpenPage;
+  footnote: Block;
+}
+
+/** The footnotes that still lead to these source notes, under whatever label a formatter has given them. */
+async function footnotesTo(changes: Changeset, paths: string[], emptied: Set<OpenPage>): Promise<Citing[]> {
   const names = new Set(paths.map(nameKey));
-  const pages = (await changes.pagesThatMayLinkTo(paths)).filter((page) => !emptied.has(page));
-  return pages.flatMap((page) =>
-    page.text.blocks.flatMap(({ kind, raw }) => {
-      const [link] = kind === "footnote" ? linksIn(raw) : [];
-      if (!link?.anchor || !names.has(nameKey(link.target))) return [];
-      return {
-        page,
-        anchor: link.anchor,
-        text: raw
-          .slice(raw.indexOf(":") + 1)
-          .trim()
-          .replace(/\[\[.*?\]\]/, WITHDRAWN),
-      };
-    }),
-  );
+  const leadsThere = ({ kind, raw }: Block): boolean =>
+    kind === "footnote" && linksIn(raw).some(({ target, anchor }) => anchor && names.has(nameKey(target)));
+  return (await changes.pagesThatMayLinkTo(paths))
+    .filter((page) => !emptied.has(page) && !changes.discarded.has(page.path))
+    .flatMap((page) => page.text.blocks.filter(leadsThere).map((footnote) => ({ page, footnote })));
+}
+
+function markWithdrawn({ page, footnote }: Citing): void {
+  page.apply({ op: "footnote", anchor: footnote.label, text: footnote.note.replace(OWN_LINK, WITHDRAWN) });
 }

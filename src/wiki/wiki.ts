@@ -15,7 +15,7 @@ export class Wiki {
   root = DEFAULT_ROOT;
   /** Every note in the vault, and what they are to the wiki, as of the last `refresh`. */
   notes: NoteFile[] = [];
-  catalog = new Catalog(new Map());
+  catalog = new Catalog(new Map(), DEFAULT_ROOT);
   private readonly entries: NoteCache<Entry | null>;
   private readonly records = new WeakMap<SourceEntry, Promise<Map<string, SourceRecord>>>();
   /** What the folder held when it was found. While that is unchanged, it has not moved. */
@@ -48,7 +48,7 @@ export class Wiki {
         this.root = await findRoot(this.store, notes);
         this.foundWith = await this.landmarks(notes);
       }
-      this.catalog = new Catalog(await this.entries.values(notes, this.logsFolder));
+      this.catalog = new Catalog(await this.entries.values(notes, this.logsFolder), this.root);
       this.notes = notes;
     };
     return (this.refreshed = this.refreshed.then(catchUp, catchUp));

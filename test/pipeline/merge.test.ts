@@ -1,5 +1,9 @@
 import { expect, it } from "vitest";
 import { recover } from "../../src/pipeline/session";
+import { findPage } from "../../src/wiki/provenance/find-page";
+import { pageProvenance } from "../../src/wiki/provenance/page";
+import { timelineOf } from "../../src/wiki/provenance/timeline";
+import { diffOf } from "../../src/wiki/provenance/versions";
 import { Wiki } from "../../src/wiki/wiki";
 import { chat, june, march } from "../support/chats";
 import { findings, merge, RYE, RYE_AGAIN, twoPages, TYRES, withDuplicate } from "../support/check";
@@ -118,4 +122,24 @@ it("refuses, and changes no note, when something would be lost", async () => {
   await expect(merge(vault, RYE, TYRES)).rejects.toThrow("YAML");
   await expect(merge(vault, RYE, RYE)).rejects.toThrow("two different pages");
   expect(vault.contents(vault.notes())).toEqual(before);
+});
+
+it("keeps the reasons and diffs of the merged page's checkpoints, and calls none of it an edit by hand", async () => {
+  const vault = await twoPages();
+  await merge(vault, RYE, TYRES);
+  const wiki = await Wiki.open(vault.store);
+  const { steps } = await timelineOf(wiki, await pageProvenance(wiki, findPage(wiki, RYE), vault.read(RYE)));
+  const diffs = await Promise.all(steps.map(({ change }) => diffOf(change!)));
+  expect(steps.map(({ kind }) => kind)).toEqual(["checkpoint", "checkpoint"]);
+  expect(diffs.filter((diff) => diff.includes("+Gravel tyres of 40 mm"))).toHaveLength(1);
+});
+
+it("leaves one critique on the kept page, which the next replaces", async () => {
+  const vault = await twoPages();
+  for (const path of [RYE, TYRES]) await vault.review("critique", path, mock.api);
+  await merge(vault, RYE, TYRES);
+  await vault.review("critique", RYE, mock.api);
+  expect(vault.read(RYE).match(/Critique: |, Critic, /g)).toEqual(["Critique: ", ", Critic, "]);
+  expect(vault.notes().filter((path) => path.includes("Critique"))).toHaveLength(1);
+  expect(await findings(vault)).toEqual([]);
 });

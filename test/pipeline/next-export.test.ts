@@ -126,6 +126,13 @@ it("loses nothing when two devices imported the same chat before they synced", a
   expect(vault.contents(vault.pages())).toEqual({});
 });
 
+it("calls an older export shorter, not changed, also on a device without cursors", async () => {
+  const vault = new TestVault();
+  await vault.import([march()]);
+  const { refused } = await vault.synced().import([chat("march", "Rye starter", STARTER.slice(0, 2))]);
+  expect(refused[0].error.message).toContain("import the newer export");
+});
+
 it("refuses a source note from a newer version", async () => {
   const vault = new TestVault();
   await vault.import([march()]);
@@ -215,6 +222,29 @@ describe("a vault from the Python program", () => {
     expect(vault.read(PAGE).split("\n---\n")[1]).toBe(OLD_PAGE.split("\n---\n")[1]);
     expect(vault.properties(PAGE)).toEqual(pythonVault(name).properties(PAGE));
     expect((await vault.import([march()])).exchanges_processed).toBe(1);
+  });
+
+  it("keeps that cursor's digest through a failure, a checkpoint and an undo", async () => {
+    const vault = pythonVault("march");
+    const first = () => vault.cursor("march").topics_covered_digest[0];
+    const inherited = first();
+    mock.api.script({ agent: "plan", stopReason: "refusal" });
+    expect((await vault.import([march()], { api: mock.api })).status).toBe("partial_failure");
+    expect(first()).toEqual(inherited);
+    await vault.import([march()], { retry: true });
+    expect(first()).toEqual(inherited);
+    await vault.undo();
+    expect(vault.cursor("march").topics_covered_digest).toEqual([inherited]);
+  });
+
+  it("goes on to the end with a reprocessing that was done in parts", async () => {
+    const vault = pythonVault("march");
+    await vault.import([march()], { reprocess: true, maxExchanges: 1 });
+    expect((await vault.import([march()])).exchanges_processed).toBe(2);
+  });
+
+  it("says why that program's text cannot be withdrawn", async () => {
+    await expect(pythonVault("march").withdraw("march")).rejects.toThrow(/Python program.*by hand.*Rye starter\.md/);
   });
 
   it("refuses a conversation whose messages are not the recorded ones", async () => {

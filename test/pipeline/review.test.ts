@@ -1,25 +1,18 @@
 import { describe, expect, it } from "vitest";
 import type { Reviewer } from "../../src/agents/engine";
-import { DEFAULT_MODELS } from "../../src/model/prices";
-import { reviewPage } from "../../src/pipeline/review/one-page";
-import { findPage } from "../../src/wiki/provenance/find-page";
+import { WikiSearch } from "../../src/wiki/search/search";
 import { Wiki } from "../../src/wiki/wiki";
 import { chat, june, march, STARTER, STARTER_AGAIN, tyres } from "../support/chats";
 import { searched, sentence, webPage } from "../support/mock-api/web";
-import { CONTROLS, TestVault } from "../support/vault";
+import { TestVault } from "../support/vault";
 import { useMockApi } from "../support/with-api";
 
 const mock = useMockApi();
 const MILL = webPage("https://mill.example.org/rye", "Rye at the mill");
 const callouts = (text: string) => text.match(/^> \[!question\]- .*/gm) ?? [];
 
-const reviewerOf =
-  (vault: TestVault, path: string) =>
-  async (reviewer: Reviewer, maxCostUsd = 10) => {
-    const wiki = await Wiki.open(vault.store);
-    const settings = { apiKey: "dummy-key-for-tests", baseUrl: mock.api.url, models: DEFAULT_MODELS, maxCostUsd };
-    return reviewPage(wiki, reviewer, findPage(wiki, path).id, { ...CONTROLS, settings });
-  };
+const reviewerOf = (vault: TestVault, path: string) => (reviewer: Reviewer, maxCostUsd?: number) =>
+  vault.review(reviewer, path, mock.api, maxCostUsd);
 
 async function imported() {
   const vault = new TestVault();
@@ -103,6 +96,16 @@ describe("a critique", () => {
     await review("critique");
     expect(mock.api.callsOf("draft")[0].text).toContain("acetone");
     expect(sent()).not.toContain("Quibble");
+  });
+
+  it("is not found by a search, nor quoted by an answer", async () => {
+    const { vault, review } = await imported();
+    scriptCritic(finding(1, "Altitude is never considered."));
+    await review("critique");
+    const search = await WikiSearch.of(await Wiki.open(vault.store));
+    expect(search.find(search.query([["altitude", 1]]), 5)).toEqual([]);
+    const [page] = search.find(search.query([["rye starter", 1]]), 1);
+    expect(JSON.stringify(await search.passages(page))).toMatch(/^(?!.*Altitude).*acetone/);
   });
 
   it("goes with a withdrawn conversation, whose words it quotes", async () => {

@@ -3,7 +3,7 @@ import { markItem, setNever } from "../../src/pipeline/amend";
 import { lastRun, previewTakeBack } from "../../src/pipeline/undo";
 import { Wiki } from "../../src/wiki/wiki";
 import { chat, june, march, STARTER, tyres } from "../support/chats";
-import { CONTROLS, TestVault } from "../support/vault";
+import { cancelledAt, CONTROLS, TestVault } from "../support/vault";
 import { scriptDraft, useMockApi } from "../support/with-api";
 
 const mock = useMockApi();
@@ -96,6 +96,30 @@ describe("withdraw", () => {
       vault.files().filter((path) => !/\.git\/|^\.trash/.test(path) && /acetone is hungry/.test(vault.read(path))),
     ).toEqual([]);
     expect(vault.danglingCitations()).toEqual([]);
+  });
+
+  it("leaves none of its words in another chat's log, an old name's snapshot or a planned wave", async () => {
+    const vault = new TestVault();
+    await vault.import([march(), june()], { api: mock.api });
+    vault.move(PAGE, "InsightMesh/Levain.md");
+    const later = chat("later", "Rye starter", [
+      ["Is a rye starter sour?", "A rye starter turns sour when it is cold."],
+    ]);
+    await vault.import([later], { api: mock.api, ...cancelledAt("drafting") });
+    await vault.withdraw("march");
+    const outside = vault.files().filter((path) => !/\.git\/|^\.trash/.test(path));
+    expect(outside.filter((path) => /smells? of acetone/.test(vault.read(path)))).toEqual([]);
+    expect((await vault.import([later], { api: mock.api })).exchanges_processed).toBe(1);
+  });
+
+  it("names the notes in which its text stays, because the user made it theirs", async () => {
+    const vault = new TestVault();
+    await vault.import([march(), tyres()]);
+    vault.write("Baking.md", vault.body(PAGE).split("\n")[1]);
+    vault.write(PAGE, vault.body(PAGE));
+    const warnings: string[] = [];
+    for (const id of ["march", "tyres"]) await vault.withdraw(id, (warning) => warnings.push(warning));
+    expect(warnings).toEqual([expect.stringContaining(`2 notes: Baking.md, ${PAGE}.`)]);
   });
 
   it("marks the conversation never to be imported, until it is named with reprocess", async () => {
@@ -258,5 +282,9 @@ it("shows a conversation's ledger in its source note, with what the user dismiss
     sourceTurns,
   } as const;
   await markItem(await Wiki.open(vault.store), "tyres", mark, CONTROLS);
+  expect(vault.read(source).match(/^- \*\*Decision.*?\*\*/gm)).toEqual(["- **Decision, superseded:**"]);
+
+  await vault.import([tyres()], { reprocess: true });
+  await vault.undo();
   expect(vault.read(source).match(/^- \*\*Decision.*?\*\*/gm)).toEqual(["- **Decision, superseded:**"]);
 });

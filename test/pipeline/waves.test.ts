@@ -1,10 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { resumeImport } from "../../src/pipeline/import";
-import { DEFAULT_MODELS } from "../../src/model/prices";
 import { Queue } from "../../src/pipeline/queue";
 import { Wiki } from "../../src/wiki/wiki";
 import { chat, june, longPairs, march, STARTER, tyres } from "../support/chats";
-import { CONTROLS, TestVault } from "../support/vault";
+import { cancelledAt, CONTROLS, settingsFor, TestVault } from "../support/vault";
 import { scriptDraft, useMockApi } from "../support/with-api";
 
 const mock = useMockApi();
@@ -12,8 +11,7 @@ const PAGE = "InsightMesh/Rye starter.md";
 
 async function resume(vault: TestVault) {
   const wiki = await Wiki.open(vault.store);
-  const settings = { apiKey: "dummy", baseUrl: mock.api.url, models: DEFAULT_MODELS, maxCostUsd: 10, waitScale: 0.01 };
-  return resumeImport(wiki, (await Queue.pending(wiki))[0], { ...CONTROLS, settings });
+  return resumeImport(wiki, (await Queue.pending(wiki))[0], { ...CONTROLS, settings: settingsFor(mock.api) });
 }
 
 describe("a wave", () => {
@@ -166,4 +164,52 @@ describe("when the API fails", () => {
     expect(await resume(vault)).toMatchObject({ cost_usd: 0, pages_updated: [PAGE] });
     expect(vault.body(PAGE)).toMatch(/wants flour[^]*Chlorinated/);
   });
+});
+
+describe("a run that was given up for another selection", () => {
+  async function overtakenBy(chats: unknown[]) {
+    const vault = new TestVault();
+    await vault.import([march(), tyres()], { api: mock.api, ...cancelledAt("drafting") });
+    await vault.import(chats, { api: mock.api });
+    return vault;
+  }
+
+  it("drafts only what is still missing when it is resumed", async () => {
+    const vault = await overtakenBy([tyres()]);
+    vault.remove("InsightMesh/.logs/replies");
+    expect((await resume(vault)).pages_created).toEqual([PAGE]);
+    expect(mock.api.callsOf("draft")).toHaveLength(2);
+  });
+
+  it("is not offered again once the other has done all its work", async () => {
+    const vault = await overtakenBy([march(), tyres(), june()]);
+    expect(await Queue.pending(await Wiki.open(vault.store))).toEqual([]);
+  });
+});
+
+it("leaves the search and the ledger caught up after a large run, and spares a small one that work", async () => {
+  const vault = new TestVault();
+  const caches = () => vault.files("InsightMesh/.logs/cache").map((path) => /(\w+)-\d+\.jsonl$/.exec(path)![1]);
+  await vault.import([tyres()]);
+  expect(caches()).toEqual(["catalog"]);
+  await vault.import([chat("long", "Pottery", longPairs(1000, 10))]);
+  expect(caches()).toEqual(["catalog", "ledgers", "search"]);
+});
+
+it("stops, instead of going round for ever, when the vault does not list the notes that it writes", async () => {
+  const vault = new TestVault();
+  vault.store.notes = () => Promise.resolve([]);
+  await expect(vault.import([chat("long", "Pottery", longPairs(101, 10))])).rejects.toThrow("does not list them");
+});
+
+it("follows the wiki's folder when it is moved at every step of a run", async () => {
+  const vault = new TestVault();
+  await vault.import([march()]);
+  let root = "InsightMesh";
+  const onProgress = ({ stage }: { stage: string }) => {
+    if (root !== `In/${stage}/Wiki`) vault.move(root, (root = `In/${stage}/Wiki`));
+  };
+  expect((await vault.import([june(), tyres()], { api: mock.api, onProgress })).status).toBe("completed");
+  expect(vault.files().filter((path) => !path.startsWith(`${root}/`))).toEqual([]);
+  expect([vault.pages().length, vault.git("rev-list", "--count", "HEAD")]).toEqual([2, "2\n"]);
 });

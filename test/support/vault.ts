@@ -2,16 +2,20 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { parse } from "yaml";
+import type { Reviewer } from "../../src/agents/engine";
 import { FolderStore } from "../../src/cli/folder-store";
 import { openInput } from "../../src/cli/input";
 import { readConversations } from "../../src/exports/read";
 import { DEFAULT_MODELS } from "../../src/model/prices";
 import { importSelection } from "../../src/pipeline/import";
+import type { Stage } from "../../src/pipeline/jobs";
+import { reviewPage } from "../../src/pipeline/review/one-page";
 import { selectConversations, type ImportOptions } from "../../src/pipeline/selection";
 import { recover } from "../../src/pipeline/session";
 import type { ImportControls } from "../../src/pipeline/tally";
 import { lastRun, takeBack } from "../../src/pipeline/undo";
 import type { Store } from "../../src/store";
+import { findPage } from "../../src/wiki/provenance/find-page";
 import { Wiki } from "../../src/wiki/wiki";
 import { exportFile } from "./chats";
 import type { MockApi } from "./mock-api";
@@ -25,6 +29,20 @@ interface Options extends Partial<ImportOptions>, Pick<ImportControls, "signal" 
   api?: MockApi;
   store?: Store;
   maxCostUsd?: number;
+}
+
+export const settingsFor = (api?: MockApi, maxCostUsd = 10) => ({
+  apiKey: "dummy-key-for-tests",
+  baseUrl: api?.url,
+  models: DEFAULT_MODELS,
+  maxCostUsd,
+  waitScale: 0.01,
+});
+
+/** Options for an import that the user cancels as this stage begins. */
+export function cancelledAt(at: Stage): Options {
+  const controller = new AbortController();
+  return { signal: controller.signal, onProgress: ({ stage }) => stage === at && controller.abort() };
 }
 
 /** A real folder, the core to run on it, and what a user could do to it or see in it. */
@@ -50,7 +68,7 @@ export class TestVault {
 
   async import(
     input: unknown[] | string,
-    { api, store = this.store, signal, onProgress, maxCostUsd = 10, ...options }: Options = {},
+    { api, store = this.store, signal, onProgress, maxCostUsd, ...options }: Options = {},
   ) {
     const path = typeof input === "string" ? input : exportFile(input);
     const files = await openInput(path);
@@ -59,16 +77,9 @@ export class TestVault {
     const engine = api ? "claude" : "offline";
     const defaults = { engine, exportPath: basename(path), reprocess: false, batchApi: false, named: false } as const;
     const selection = await selectConversations(wiki, readConversations(files), { ...defaults, ...options });
-    const settings = {
-      apiKey: "dummy-key-for-tests",
-      baseUrl: api?.url,
-      models: DEFAULT_MODELS,
-      maxCostUsd,
-      waitScale: 0.01,
-    };
     const log = await importSelection(wiki, selection, readConversations(files), {
       ...CONTROLS,
-      settings,
+      settings: settingsFor(api, maxCostUsd),
       signal,
       onProgress,
     });
@@ -81,8 +92,13 @@ export class TestVault {
     return takeBack(wiki, lastRun(wiki), CONTROLS);
   }
 
-  async withdraw(conversationId: string) {
-    return takeBack(await Wiki.open(this.store), { conversationId }, CONTROLS);
+  async withdraw(conversationId: string, onWarning?: (message: string) => void) {
+    return takeBack(await Wiki.open(this.store), { conversationId }, { ...CONTROLS, onWarning });
+  }
+
+  async review(reviewer: Reviewer, path: string, api: MockApi, maxCostUsd?: number) {
+    const wiki = await Wiki.open(this.store);
+    return reviewPage(wiki, reviewer, findPage(wiki, path).id, { ...CONTROLS, settings: settingsFor(api, maxCostUsd) });
   }
 
   files(under = "") {

@@ -24,6 +24,8 @@ async function find(vault: TestVault, words: string, wiki?: Wiki) {
 }
 const paths = async (...args: Parameters<typeof find>) => (await find(...args)).map(({ path }) => path);
 
+const indexIn = (vault: TestVault) => vault.files("InsightMesh/.logs/cache").find((path) => path.includes("search"))!;
+
 describe("search", () => {
   it.each([
     ["its title", "rye starter"],
@@ -83,13 +85,13 @@ describe("search", () => {
     const [restarted, read, reads] = [await Wiki.open(vault.store), vault.store.read.bind(vault.store), [] as string[]];
     vault.store.read = (path) => (reads.push(path), read(path));
     await WikiSearch.of(restarted);
-    expect(reads).toEqual(["InsightMesh/.logs/cache/search-1.jsonl"]);
+    expect(reads).toEqual([indexIn(vault)]);
   });
 
   it("mends a torn index, and keeps no word of a withdrawn chat in it", async () => {
     const vault = imported.copy();
     await (await WikiSearch.of(await Wiki.open(vault.store))).saveCache();
-    vault.edit("InsightMesh/.logs/cache/search-1.jsonl", (text) => text.slice(0, -40));
+    vault.edit(indexIn(vault), (text) => text.slice(0, -40));
     expect(await paths(vault, "tubeless")).toHaveLength(2);
     await vault.withdraw("march");
     expect(JSON.stringify(vault.contents(vault.files("InsightMesh/.logs/cache")))).not.toContain("aceton");

@@ -4,7 +4,7 @@ import { stemOf } from "../../text/paths";
 import type { Catalog } from "../../wiki/catalog";
 import { wikilink } from "../../wiki/links";
 
-export interface Linkable {
+interface Linkable {
   title: string;
   path: string;
 }

@@ -3,6 +3,7 @@ import { plural } from "../../text/plural";
 import { Changeset } from "../../wiki/changeset";
 import { indexWrites } from "../../wiki/index-notes";
 import { linksIn } from "../../wiki/links";
+import { readEach } from "../../wiki/read-each";
 import type { Wiki } from "../../wiki/wiki";
 import { commitChanges } from "../amend";
 import { writeIndex } from "../journal";
@@ -13,7 +14,7 @@ import { checkHistory } from "./history";
 import { mayHaveFaults, PageCheck } from "./page";
 import { redirect } from "./redirect";
 import { Successors } from "./successors";
-import { readEach, Survey, type Link } from "./survey";
+import { Survey, type Link } from "./survey";
 import { findTwins } from "./twins";
 import { unreadableIn } from "./unreadable";
 
@@ -30,8 +31,6 @@ export interface Report {
 /** Needs no model and writes nothing. */
 export async function checkWiki(wiki: Wiki): Promise<Report> {
   const findings = (await diagnose(wiki)).found.map(asFinding);
-  // Working out the index may have reserved names for its notes.
-  if (findings.some(({ kind }) => kind === "index")) await wiki.refresh();
   return { pages: wiki.catalog.pages().length, broken: findings.filter(({ broken }) => broken).length, findings };
 }
 
@@ -44,7 +43,6 @@ export async function fixWiki(wiki: Wiki, controls: Controls): Promise<Report> {
   await withSession(wiki, controls, async (session) => {
     // The vault may have changed before the lock was taken.
     const { survey, found } = await diagnose(wiki);
-    await wiki.refresh();
     const repair: Repair = {
       changes: new Changeset(wiki, new Date().toISOString()),
       historyFiles: [],
@@ -97,7 +95,7 @@ async function diagnose(wiki: Wiki): Promise<{ survey: Survey; found: Diagnosis[
     await breathe();
   }
   const successors = new Successors(survey);
-  await readEach(wiki, [...suspects], async (path, text) => {
+  await readEach(wiki.store, [...suspects], async (path, text) => {
     const entry = catalog.at(path);
     if (entry?.kind === "page") found.push(await PageCheck.run(survey, successors, entry, text));
   });

@@ -1,6 +1,6 @@
 import type { Changeset } from "../../wiki/changeset";
 import type { PageEdit } from "../../wiki/page/edit";
-import type { Files } from "../journal";
+import type { Files } from "../commits";
 
 /** Each kind's heading, in the order of the report. */
 export const KINDS = {

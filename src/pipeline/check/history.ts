@@ -8,10 +8,11 @@ import { LOG, readLedgerFiles, SNAPSHOT } from "../../ledger/files";
 import { parseJson } from "../../text/json";
 import { fileNameOf, folderOf } from "../../text/paths";
 import { plural } from "../../text/plural";
+import { readEach } from "../../wiki/read-each";
 import type { Wiki } from "../../wiki/wiki";
-import { hasJournal, unrecordedFolder } from "../journal";
+import { unrecordedFolder } from "../commits";
+import { hasJournal } from "../journal";
 import { byAnyFix, type Diagnosis } from "./finding";
-import { readEach } from "./survey";
 
 const RECORD = /^checkpoints\/[^/]+\/cp-\d+\.json$/;
 const GIT_ADVICE =
@@ -112,7 +113,7 @@ async function checkRecords(
   };
 
   const records = new Set(paths.filter((path) => RECORD.test(path)));
-  await readEach(wiki, [...records].map(inVault), async (file, text) => {
+  await readEach(wiki.store, [...records].map(inVault), async (file, text) => {
     const path = file.slice(inVault("").length);
     const record = parseJson(checkpointRecordSchema, text);
     if (!record && !parseJson(newerSchema, text)) await report(path, "This checkpoint record cannot be read.");
@@ -132,7 +133,7 @@ async function checkRecords(
 async function checkLedgers(wiki: Wiki, paths: string[]): Promise<Diagnosis[]> {
   const files = paths.filter((path) => path.startsWith("ledger/")).map((path) => `${wiki.historyFolder}/${path}`);
   const found: Diagnosis[] = [];
-  await readEach(wiki, files, (path, text) => {
+  await readEach(wiki.store, files, (path, text) => {
     const name = fileNameOf(path);
     try {
       readLedgerFiles(folderOf(path), name === SNAPSHOT ? text : null, name === LOG ? text : null);
@@ -148,16 +149,13 @@ async function checkLedgers(wiki: Wiki, paths: string[]): Promise<Diagnosis[]> {
 async function checkCursors(wiki: Wiki): Promise<Diagnosis[]> {
   const names = (await wiki.store.list(wiki.logsFolder)).files.filter((name) => name.endsWith(CURSOR_SUFFIX));
   const found: Diagnosis[] = [];
-  await readEach(
-    wiki,
-    names.map((name) => `${wiki.logsFolder}/${name}`),
-    (path, text) => {
-      if (!(parseCursor(path, text) instanceof UserError)) return;
-      const advice = parseJson(newerSchema, text)
-        ? "Update InsightMesh on this device."
-        : "Delete it, and progress is taken from the source note.";
-      found.push(damage(path, "This cursor cannot be read.", advice));
-    },
-  );
+  const paths = names.map((name) => `${wiki.logsFolder}/${name}`);
+  await readEach(wiki.store, paths, (path, text) => {
+    if (!(parseCursor(path, text) instanceof UserError)) return;
+    const advice = parseJson(newerSchema, text)
+      ? "Update InsightMesh on this device."
+      : "Delete it, and progress is taken from the source note.";
+    found.push(damage(path, "This cursor cannot be read.", advice));
+  });
   return found;
 }

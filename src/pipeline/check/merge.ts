@@ -5,10 +5,12 @@ import { textList } from "../../wiki/catalog-entry";
 import { Changeset } from "../../wiki/changeset";
 import { hasComments, splitNote, type Properties } from "../../wiki/frontmatter";
 import { nameKey } from "../../wiki/links";
-import { covers, footnoteLabel } from "../../wiki/page/absorb";
+import { reviewSourceId } from "../../wiki/origin";
+import { covers } from "../../wiki/page/absorb";
 import type { OpenPage } from "../../wiki/page/open-page";
 import { inheritedBy, initialProperties } from "../../wiki/page/provenance";
 import type { Contribution } from "../../wiki/source-record";
+import { retire } from "../../wiki/take-back";
 import type { Wiki } from "../../wiki/wiki";
 import { commitChanges } from "../amend";
 import { writeIndex } from "../journal";
@@ -17,7 +19,7 @@ import { redirect } from "./redirect";
 import { Survey } from "./survey";
 
 /** What `--json` prints. */
-export interface Merger {
+interface Merger {
   kept: string;
   merged: string;
   /** True when a line that points to the kept page stands in the other's place, because the user links to it. */
@@ -44,7 +46,10 @@ export function mergePages(wiki: Wiki, keptPath: string, otherPath: string, cont
     kept.apply({ op: "absorb", body: splitNote(other.before ?? "").body, owned });
     const alias = kept.id === other.id ? other.properties?.title : other.title;
     const aliases = textList.parse(alias).filter((name) => foldName(name) !== foldName(kept.title));
-    if (kept.id !== other.id) await moveContributions(changes, kept, other, aliases);
+    if (kept.id !== other.id) {
+      await moveContributions(changes, kept, other, aliases);
+      await dropCritique(changes, kept, other);
+    }
     const leftOut = takeProperties(kept, other, aliases);
     await unlinkFromItself(changes, kept, other);
     const redirects = new Map([[other.path, kept.path]]);
@@ -82,7 +87,7 @@ function refuseConflicts({ catalog }: Wiki, kept: OpenPage, other: OpenPage): vo
   if (twin && kept.id !== other.id)
     throw new UserError(`${other.path} has a twin, ${twin.path}. Merge those two first.`);
   for (const footnote of other.text.blocks.filter(({ kind }) => kind === "footnote")) {
-    const label = footnoteLabel(footnote);
+    const { label } = footnote;
     const rival = kept.text.footnote(label);
     if (rival && !covers(rival, footnote) && !covers(footnote, rival))
       throw new UserError(`The pages have different footnotes named [^${label}]. Rename one and try again.`);
@@ -108,7 +113,8 @@ async function moveContributions(
         const moving = checkpoint.pages.find((page) => page.pageId === other.id);
         if (moving) {
           const staying = checkpoint.pages.find((page) => page.pageId === kept.id);
-          const moved: Contribution = { ...moving, pageId: kept.id, title: kept.title, action: "updated", inherited };
+          const place = { pageId: kept.id, title: kept.title, mergedFrom: moving.mergedFrom ?? other.id };
+          const moved: Contribution = { ...moving, ...place, action: "updated", inherited };
           const joined = staying ? fused(staying, moved) : moved;
           joined.aliases = union(joined.aliases, aliases);
           checkpoint.pages = [...checkpoint.pages.filter((page) => page !== moving && page !== staying), joined];
@@ -120,6 +126,14 @@ async function moveContributions(
       }
     }
   }
+}
+
+/** The other page's critique is of a page that is gone, and no later critique would replace it. */
+async function dropCritique(changes: Changeset, kept: OpenPage, other: OpenPage): Promise<void> {
+  const checkpoints = changes.records.get(reviewSourceId("critic", other.id))?.checkpoints ?? [];
+  await retire(changes, checkpoints, "merge");
+  for (const { anchor } of checkpoints.splice(0).flatMap(({ exchanges }) => exchanges))
+    kept.apply({ op: "footnote", anchor, text: null });
 }
 
 /** A checkpoint has one contribution for each page. */

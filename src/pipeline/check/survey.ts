@@ -1,30 +1,12 @@
-import { breathe } from "../../breathe";
 import { replaceGenerated } from "../../wiki/generated-lines";
 import { linksIn } from "../../wiki/links";
+import { readEach } from "../../wiki/read-each";
 import type { Wiki } from "../../wiki/wiki";
 
 export type Link = ReturnType<typeof linksIn>[number];
 
 const BLOCK_ID = /\^([\w-]+)[ \t\r]*$/gm;
 const MARKDOWN_LINK = /\[[^[\]\n]*\]\(<?([^[\]<>:#\n]{1,500}?\.md)[#>) ]/g;
-/** Files read side by side, to hide a phone's slow storage. */
-const READ_AHEAD = 16;
-
-/** Gives each file that exists to `use`, in order, and holds only a few in memory. */
-export async function readEach(
-  { store }: Wiki,
-  paths: string[],
-  use: (path: string, text: string) => Promise<void> | void,
-): Promise<void> {
-  for (let start = 0; start < paths.length; start += READ_AHEAD) {
-    const group = paths.slice(start, start + READ_AHEAD);
-    const files = await Promise.all(group.map(async (path) => ({ path, text: await store.read(path) })));
-    for (const { path, text } of files) {
-      if (text !== null) await use(path, text);
-      await breathe();
-    }
-  }
-}
 
 function decoded(url: string): string {
   try {
@@ -53,7 +35,7 @@ export class Survey {
   /** `inspect` sees each note on the way, which spares reading it again. */
   static async of(wiki: Wiki, inspect?: (path: string, text: string) => void): Promise<Survey> {
     const survey = new Survey(wiki);
-    await readEach(wiki, wiki.catalog.paths, (path, text) => {
+    await readEach(wiki.store, wiki.catalog.paths, (path, text) => {
       survey.add(path, text);
       inspect?.(path, text);
     });

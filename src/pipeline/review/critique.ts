@@ -6,6 +6,7 @@ import { shortId } from "../../text/hash";
 import { inertLine, inertMarkdown } from "../../text/inert";
 import { plural } from "../../text/plural";
 import { maskSecrets } from "../../text/secrets";
+import { CRITIQUE_TITLE } from "../../wiki/origin";
 import { quoted } from "../../wiki/page/dispute";
 import { clipped, excerpt } from "../../wiki/provenance/quotes";
 import { isUnedited, readExchanges } from "../../wiki/source-note";
@@ -67,7 +68,7 @@ export async function critiquePage({ wiki, client, run }: Reviewing, page: Revie
   // The Critic has looked nothing up, so an address in a finding can only be from memory.
   const list = inertMarkdown(lines.join("\n"), { allowUrl: () => false });
   const closing = `Claude read this page ${basis} on ${longDay(dayOf(new Date().toISOString()) ?? page.today)}.`;
-  const callout = quoted(`[!question]- Critique: ${count}\n${[list, closing].filter(Boolean).join("\n\n")}`);
+  const callout = quoted(`${CRITIQUE_TITLE} ${count}\n${[list, closing].filter(Boolean).join("\n\n")}`);
 
   const anchor = shortId(page.id, run);
   const change = asChange(page, answer, {

@@ -5,9 +5,6 @@ import type { PageText } from "./page-text";
 
 const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
-/** What a footnote is cited by. */
-export const footnoteLabel = ({ raw }: Block): string => raw.slice(2, raw.indexOf("]"));
-
 /** True when the first footnote says all that the second does, wherever their links lead. */
 export const covers = (one: Block, other: Block): boolean => withoutLinks(one.raw).startsWith(withoutLinks(other.raw));
 
@@ -55,11 +52,10 @@ export function absorb(page: PageText, body: string, owned: string[]): void {
         return page.blocks.findLast(({ kind }) => kind === "link");
       case "footnote": {
         pastFootnotes = true;
-        const anchor = footnoteLabel(block);
-        const existing = page.footnote(anchor);
-        const text = block.raw.slice(block.raw.indexOf("]:") + 2).trimStart();
-        if (!existing || !covers(existing, block)) page.apply({ op: "footnote", anchor, text });
-        return page.footnote(anchor);
+        const existing = page.footnote(block.label);
+        if (!existing || !covers(existing, block))
+          page.apply({ op: "footnote", anchor: block.label, text: block.note });
+        return page.footnote(block.label);
       }
       case "dispute": {
         const end = blocks.findIndex(({ kind }, later) => later > position && kind !== "side");

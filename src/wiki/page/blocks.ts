@@ -3,6 +3,7 @@ import { blockSpans, isHeading, type Span } from "../../text/markdown";
 import { linksIn, withoutLinks } from "../links";
 import { CITATION_LEAD, splitCited } from "./citations";
 import { BEFORE_SIDE, readDisputeHeader, readSide } from "./dispute";
+import { withoutLayout } from "./layout";
 
 export const RELATED = "Related";
 
@@ -13,8 +14,8 @@ export const RELATED = "Related";
  */
 export type BlockKind = "text" | "heading" | "dispute" | "side" | "link" | "footnote";
 
-/** Leaves out link targets, which Obsidian rewrites on a rename. Stored in vaults, so the recipe is fixed. */
-export const hashOf = (text: string): string => shortId(withoutLinks(text));
+/** Leaves out layout, and link targets, which Obsidian rewrites on a rename. Stored in vaults, so the recipe is fixed. */
+export const hashOf = (text: string): string => shortId(withoutLayout(withoutLinks(text)));
 
 /** A stretch of a page, exactly as it is on disk, with what stands between it and the block before. */
 export class Block {
@@ -44,6 +45,16 @@ export class Block {
     return linksIn(this.text).length;
   }
 
+  /** What a footnote is cited by. */
+  get label(): string {
+    return this.raw.slice("[^".length, this.raw.indexOf("]"));
+  }
+
+  /** What a footnote says. */
+  get note(): string {
+    return this.raw.slice(this.raw.indexOf("]:") + "]:".length).trimStart();
+  }
+
   /** A heading's words. */
   get title(): string {
     return this.text.replace(/^\s*#+\s*|\n[-=\s]+$/g, "").trim();
@@ -53,6 +64,8 @@ export class Block {
 /** Two lists with a blank line between them are one list to a parser, and two blocks here. */
 export const BETWEEN_LISTS = /\r?\n(?:[ \t]*\r?\n)+(?=(?:[-*+]|\d+[.)]) )/g;
 const BETWEEN_ITEMS = /\r?\n(?:[ \t]*\r?\n)*(?=[-*+] )/g;
+const FOOTNOTE = /^\[\^(?=[^\]\s]+\]:)/;
+const FOOTNOTE_STARTS = new RegExp(FOOTNOTE, "gm");
 const LINK_ITEM = /^- \[\[[^\]\n]+\]\]$/;
 
 /** The span's parts, cut wherever the pattern matches. */
@@ -65,20 +78,37 @@ function cut(body: string, span: Span, between: RegExp): Span[] {
   return parts;
 }
 
+/** A footnote ends the paragraph above it. The parser lets only a heading do so, and is shown one in its place. */
+function spansOf(body: string): Span[] {
+  const isFootnote = (span: Span): boolean => isHeading(span) && FOOTNOTE.test(body.slice(span.start, span.end));
+  return blockSpans(body.replace(FOOTNOTE_STARTS, "# ")).map((span) =>
+    isFootnote(span) ? { ...span, type: "FootnoteDefinition" } : span,
+  );
+}
+
+/** True for the line that cites a table or code, and for the indented lines that go on with a footnote. */
+function continues({ kind, anchors }: Block, raw: string): boolean {
+  if (kind === "footnote") return /^[ \t]/.test(raw);
+  return kind === "text" && anchors.length === 0 && raw.startsWith(`${CITATION_LEAD}[^`);
+}
+
 /** A page's body as blocks. Their gaps and raw texts, then `tail`, give back every byte. */
 export function parseBlocks(body: string): { blocks: Block[]; tail: string } {
   const blocks: Block[] = [];
   let offset = 0;
   let inRelated = false;
-  const push = (kind: BlockKind, { start, end }: Span): void => {
-    blocks.push(new Block(kind, body.slice(start, end), body.slice(offset, start)));
-    offset = end;
+  const rawOf = ({ start, end }: Span): string => body.slice(start, end);
+  const push = (kind: BlockKind, span: Span): void => {
+    blocks.push(new Block(kind, rawOf(span), body.slice(offset, span.start)));
+    offset = span.end;
   };
 
-  for (const span of blockSpans(body)) {
-    const rawOf = ({ start, end }: Span): string => body.slice(start, end);
+  for (const span of spansOf(body)) {
     const previous = blocks.at(-1);
-    if (isHeading(span)) {
+    if (previous && continues(previous, rawOf(span))) {
+      blocks[blocks.length - 1] = new Block(previous.kind, previous.raw + body.slice(offset, span.end), previous.gap);
+      offset = span.end;
+    } else if (isHeading(span)) {
       // A top heading names the page; it starts no section.
       push(span.type.endsWith("1") ? "text" : "heading", span);
       inRelated = blocks.at(-1)?.title === RELATED;
@@ -92,13 +122,6 @@ export function parseBlocks(body: string): { blocks: Block[]; tail: string } {
       const [header = span, ...sides] = cut(body, span, BEFORE_SIDE);
       if (!readDisputeHeader(rawOf(header))) push("text", span);
       else [header, ...sides].forEach((part) => push(part === header ? "dispute" : "side", part));
-    } else if (
-      previous?.kind === "text" &&
-      !previous.anchors.length &&
-      splitCited(rawOf(span)).text === CITATION_LEAD
-    ) {
-      blocks[blocks.length - 1] = new Block("text", previous.raw + body.slice(offset, span.end), previous.gap);
-      offset = span.end;
     } else {
       push("text", span);
     }

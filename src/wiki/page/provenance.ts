@@ -99,6 +99,7 @@ export async function restamped(wiki: Wiki, page: OpenPage, before: Held[], now:
   const providerIds = ({ record }: Held): string[] =>
     record.conversationId.startsWith("_") ? [] : [record.conversationId];
   const inheritedIds = inheritedSchema.parse(latest.contribution.inherited ?? {}).provenance?.conversations ?? [];
+  const conversations = [...inheritedIds, ...shifted(old.conversations, providerIds), ...now.flatMap(providerIds)];
   const engines = new Set(authors.map(({ checkpoint }) => checkpoint.engine));
   const made = authors.at(-1)?.checkpoint;
   return {
@@ -109,7 +110,7 @@ export async function restamped(wiki: Wiki, page: OpenPage, before: Held[], now:
     insightmesh_id: page.id,
     provenance: {
       latest_checkpoint: `${wiki.historyFolder}/${recordPath(latest.record.conversationId, latest.checkpoint.number)}`,
-      conversations: [...new Set([...inheritedIds, ...shifted(old.conversations, providerIds)])].sort(),
+      conversations: [...new Set(conversations)].sort(),
       latest_action: latest.contribution.action,
       latest_confidence: latest.contribution.confidence,
       total_edits: Math.max(now.length, old.total_edits + now.length - before.length),

@@ -43,6 +43,8 @@ interface Recorded extends Pick<Decision, "file" | "rationale" | "signals"> {
   cost_usd: number | null;
   before: Snapshot | null;
   after: Snapshot | null;
+  /** True when these are versions of another page, which has since been merged into this one. */
+  isMerged: boolean;
 }
 
 export interface Unreadable {
@@ -62,19 +64,19 @@ const versionedSchema = z.object({ schema_version: z.number() });
 /** The Python program left these signs out of a file's name, and sometimes the extension too. */
 const pythonKey = (name: string): string => nameKey(name.replace(/[/\\<>:"|?*]/g, ""));
 
-function decisionOn(page: PageEntry, { editor, details }: CheckpointRecord): Decision | undefined {
-  if (details)
-    return editor.decisions.find(({ file }) => file === details.pages.find(({ id }) => id === page.id)?.file);
+function decisionOn(page: PageEntry, pageId: string, { editor, details }: CheckpointRecord): Decision | undefined {
+  if (details) return editor.decisions.find(({ file }) => file === details.pages.find(({ id }) => id === pageId)?.file);
   const names = [nameKey(page.path), ...[page.title, ...page.aliases.slice(0, 1)].map(pythonKey)];
   return editor.decisions.find(({ file }) => names.includes(nameKey(file)));
 }
 
 function fromRecord(wiki: Wiki, page: PageEntry, feed: Feed, record: CheckpointRecord): PageCheckpoint[] {
-  const decision = decisionOn(page, record);
-  if (!decision) return [];
   const { details, checkpoint_number: number } = record;
+  const pageId = feed.held.find(({ checkpoint }) => checkpoint.number === number)?.contribution.mergedFrom ?? page.id;
+  const decision = decisionOn(page, pageId, record);
+  if (!decision) return [];
   const { file, action, confidence, rationale, signals } = decision;
-  const blobs = details?.pages.find(({ id }) => id === page.id);
+  const blobs = details?.pages.find(({ id }) => id === pageId);
   const committed = { tag: commitTag(feed.id, number), path: snapshotPath(file.replace(/(\.md)?$/, ".md")) };
   return [
     {
@@ -95,6 +97,7 @@ function fromRecord(wiki: Wiki, page: PageEntry, feed: Feed, record: CheckpointR
         cost_usd: details?.cost_usd ?? null,
         before: blobs?.before ? { blob: blobs.before } : null,
         after: blobs ? { blob: blobs.after } : action === "skipped" ? null : committed,
+        isMerged: pageId !== page.id,
       },
     },
   ];

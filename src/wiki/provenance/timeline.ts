@@ -36,7 +36,12 @@ export async function timelineOf(
   let last: { snapshot: string; change: Change } | undefined;
   let count = 0;
   for (const checkpoint of checkpoints) {
-    const { before, after } = checkpoint.recorded ?? {};
+    const { before, after, isMerged } = checkpoint.recorded ?? {};
+    if (after && isMerged) {
+      const start = before ? stored("The merged page before", before) : versionOf("No page", "");
+      steps.push({ ...checkpoint, change: { before: start, after: stored("The merged page", after) } });
+      continue;
+    }
     if (after && JSON.stringify(after) !== last?.snapshot) {
       const name = `version ${++count}`;
       const follows = !before || JSON.stringify(before) === last?.snapshot;

@@ -1,6 +1,7 @@
 import type { Entry } from "../catalog-entry";
 import { splitNote } from "../frontmatter";
 import { withoutLinks } from "../links";
+import { CRITIQUE_TITLE } from "../origin";
 import { parseBlocks } from "../page/blocks";
 import { withoutCitations } from "../page/citations";
 import { readSide } from "../page/dispute";
@@ -27,6 +28,13 @@ export interface Match {
 /** In words. */
 const USUAL_PASSAGE = 80;
 
+const QUOTE = /^>.*(?:\r?\n>.*)*/gm;
+
+/** A note's body without its critique, which doubts the page and is no part of what the wiki knows. */
+export function knowledgeIn(note: string): string {
+  return splitNote(note).body.replace(QUOTE, (quote) => (quote.startsWith(`> ${CRITIQUE_TITLE}`) ? "" : quote));
+}
+
 export function passagesOf({ kind }: Entry, note: string): NotePassage[] {
   if (kind === "source")
     return [...readExchanges(note)].map(([anchor, { user, assistant }]) => ({
@@ -36,7 +44,7 @@ export function passagesOf({ kind }: Entry, note: string): NotePassage[] {
     }));
   const passages: NotePassage[] = [];
   let heading = "";
-  for (const block of parseBlocks(splitNote(note).body).blocks) {
+  for (const block of parseBlocks(knowledgeIn(note)).blocks) {
     if (block.kind === "heading") heading = block.title;
     if (!block.isStatement) continue;
     const side = block.kind === "side" && readSide(block.raw);

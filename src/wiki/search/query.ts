@@ -4,7 +4,7 @@ import type { TermIndex } from "./term-index";
 import { isPaired, searchWords } from "./terms";
 
 /** One word of a query. */
-export interface Wanted {
+interface Wanted {
   word: string;
   term: string;
   /** How much the asker means it, from 0 to 1. */

@@ -3,12 +3,12 @@ import { breathe } from "../../breathe";
 import { stemOf } from "../../text/paths";
 import { addWeights } from "../../text/weights";
 import type { Entry } from "../catalog-entry";
-import { splitNote } from "../frontmatter";
 import { withoutLinks } from "../links";
 import { NoteCache } from "../note-cache";
+import { isCritique } from "../origin";
 import { withoutCitations } from "../page/citations";
 import type { Wiki } from "../wiki";
-import { bestOf, passagesOf, wholeText, type NotePassage } from "./passages";
+import { bestOf, knowledgeIn, passagesOf, wholeText, type NotePassage } from "./passages";
 import { parseQuery, saturated, type Phrases, type Query } from "./query";
 import { snippetOf, type Snippet } from "./snippet";
 import { TermIndex, termList, termListSchema, type IndexedNote, type TermList } from "./term-index";
@@ -37,9 +37,14 @@ const APPARATUS =
 const titleOf = (entry: Entry): string => (entry.kind === "page" ? entry.title : stemOf(entry.path));
 const namesOf = (entry: Entry): string[] => [titleOf(entry), ...(entry.kind === "page" ? entry.aliases : [])];
 
+function isSearched(entry: Entry | null | undefined): boolean {
+  if (entry?.kind === "source") return !entry.records.some(({ conversationId }) => isCritique(conversationId));
+  return entry?.kind === "page";
+}
+
 function termsOf(entry: Entry, note: string): TermList {
   const about = entry.kind === "page" ? [entry.gist, ...entry.tags] : [];
-  const body = withoutCitations(withoutLinks(splitNote(note).body.replace(APPARATUS, "")));
+  const body = withoutCitations(withoutLinks(knowledgeIn(note).replace(APPARATUS, "")));
   const named = [...countTerms(namesOf(entry).join(" ")).keys()].map((term): [string, number] => [term, NAME_COUNT]);
   return termList(addWeights(countTerms(`${about.join(" ")} ${body}`), named));
 }
@@ -66,7 +71,7 @@ export class WikiSearch {
   private readonly inTurn = pLimit(1);
 
   private constructor(readonly wiki: Wiki) {
-    this.lists = new NoteCache(wiki.store, "search-1", termListSchema, (note, path) => {
+    this.lists = new NoteCache(wiki.store, "search-3", termListSchema, (note, path) => {
       const entry = wiki.catalog.at(path);
       return entry ? termsOf(entry, note) : [];
     });
@@ -142,7 +147,7 @@ export class WikiSearch {
 
   private async update(): Promise<void> {
     const { notes, catalog, logsFolder } = this.wiki;
-    const searched = notes.filter(({ path }) => ["page", "source"].includes(catalog.at(path)?.kind ?? ""));
+    const searched = notes.filter(({ path }) => isSearched(catalog.at(path)));
     const lists = await this.lists.values(searched, logsFolder);
     this.index.keepOnly((path) => lists.has(path));
     for (const [path, list] of lists) {
