@@ -113,12 +113,13 @@ export async function estimate(input: string, flags: BatchFlags): Promise<void> 
   const { entries, exchanges } = selection;
   const figures = ({ costUsd, seconds }: Estimate): object => ({ cost_usd: Number(costUsd.toFixed(6)), seconds });
   const both = { live: figures(live), batched: figures(batched) };
-  const ways = flags.engine === "offline" ? { Offline: live } : { Live: live, "With --batch-api": batched };
+  const ways: Record<string, Estimate> =
+    flags.engine === "offline" ? { Offline: live } : { Live: live, "With --batch-api": batched };
   printResult(flags, { conversations: entries.length, exchanges, ...figures(asked), ...both }, () =>
     [
       `${plural(entries.length, "conversation")}, ${plural(exchanges, "exchange")} to process.`,
       ...Object.entries(ways).flatMap(([name, way]) =>
-        way && exchanges > 0 ? `${name}: about ${dollars(way.costUsd)} and ${duration(way.seconds)}.` : [],
+        exchanges > 0 ? `${name}: about ${dollars(way.costUsd)} and ${duration(way.seconds)}.` : [],
       ),
     ].join("\n"),
   );
