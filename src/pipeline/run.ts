@@ -137,7 +137,7 @@ export class Run {
       // Progress that cannot be read back would have the same slices made for ever.
       if (due.length > 0 && due.every(({ chat }) => wiki.catalog.recordHolders(chat.id).length === 0))
         throw new UserError(
-          `Notes were written to ${wiki.root}, but the vault does not list them. If that is a symbolic link, put a real folder in its place.`,
+          `Notes were written to ${wiki.root}, but the vault does not list them. Move that folder to where the vault shows it, and resume.`,
         );
       if (part !== parts.at(-1)) this.jobs.tick();
     }
