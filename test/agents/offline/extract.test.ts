@@ -17,8 +17,8 @@ const passagesOf = (messages: string[]) =>
   }));
 
 /** What these messages add to the opening goal. */
-const itemsOf = (...messages: string[]) =>
-  replay(extractDeltas({ passages: passagesOf(messages), items: [] })).items.filter(({ id }) => id !== "g-1");
+const itemsOf = async (...messages: string[]) =>
+  replay(await extractDeltas({ passages: passagesOf(messages), items: [] })).items.filter(({ id }) => id !== "g-1");
 
 const STATEMENTS = [
   ["Fair enough, the train it is!", "decision", "Go with the train"],
@@ -27,6 +27,12 @@ const STATEMENTS = [
   ["I'll take the train rather than fly. Is that wise?", "decision", "Take the train"],
   ["Sounds good, let's do that.", "decision", "Go with the coastal route"],
   ["I'll take the second one.", "decision", "Go with Ferry"],
+  ["ok the sleeper train then", "decision", "Go with the sleeper train"],
+  ["Works for me.", "decision", "Go with the coastal route"],
+  ["chania is full. heraklion instead", "decision", "Go with heraklion"],
+  ["Sam and I are renting a jeep.", "decision", "Renting a jeep"],
+  ["The most I can pay is 900.", "constraint", "The most I can pay is 900"],
+  ["gonna ask for a refund", "task", "Ask for a refund"],
   ["My budget is around $3,000.", "constraint", "My budget is around $3,000"],
   ["It needs to fit in a carry-on.", "constraint", "It needs to fit in a carry-on"],
   ["I won't share a room.", "constraint", "I will not share a room"],
@@ -39,8 +45,8 @@ const STATEMENTS = [
   ["Turns out the ferry runs daily.", "fact", "The ferry runs daily"],
 ];
 
-it.each(STATEMENTS)("reads “%s” as a %s", (message, kind, summary) => {
-  expect(itemsOf(message)).toMatchObject([{ kind, summary, sourceTurns: [{ turnId: "t-3" }], lastTouched: "" }]);
+it.each(STATEMENTS)("reads “%s” as a %s", async (message, kind, summary) => {
+  expect(await itemsOf(message)).toMatchObject([{ kind, summary, sourceTurns: [{ turnId: "t-3" }], lastTouched: "" }]);
 });
 
 it.each([
@@ -55,6 +61,12 @@ it.each([
   "Let's use the ferry. Or maybe not.",
   "Let's say I take the loan.",
   "My friend decided to lease.",
+  "My brother looked at them all and chose the Honda.",
+  "Luggage then. What should I pack?",
+  "Going to rain this weekend.",
+  "That works for me, as long as there is a bus.",
+  "Not the ferry then.",
+  "Sounds like the ferry then?",
   "Everyone says the Honda is the way to go.",
   "Going with the Honda would be cheaper.",
   "I'll take your word for it.",
@@ -67,8 +79,8 @@ it.each([
   "Here is the email from my boss:\n\nWe'll use Jira. Reports must be weekly.",
   "Rewrite this to sound warmer. We'll take the flat.",
   "--- Attached/pasted content (pasted text) ---\nWe'll use Jira.\n--- End attached content ---",
-])("commits the user to nothing for %j", (message) => {
-  expect(itemsOf(message).filter(({ kind }) => kind !== "hypothesis")).toEqual([]);
+])("commits the user to nothing for %j", async (message) => {
+  expect((await itemsOf(message)).filter(({ kind }) => kind !== "hypothesis")).toEqual([]);
 });
 
 const SEQUELS: [string, string, string[]][] = [
@@ -84,25 +96,25 @@ const SEQUELS: [string, string, string[]][] = [
   ["I need to renew my passport.", "My passport expired.", ["active"]],
 ];
 
-it.each(SEQUELS)("follows “%s” with “%s”, also from a later slice", (first, second, statuses) => {
+it.each(SEQUELS)("follows “%s” with “%s”, also from a later slice", async (first, second, statuses) => {
   const passages = passagesOf([first, second]);
-  const earlier = extractDeltas({ passages: passages.slice(0, 2), items: [] });
-  const later = extractDeltas({ passages: passages.slice(2), items: replay(earlier).items });
-  expect(itemsOf(first, second).map(({ status }) => status)).toEqual(statuses);
-  expect([...earlier, ...later]).toEqual(extractDeltas({ passages, items: [] }));
+  const earlier = await extractDeltas({ passages: passages.slice(0, 2), items: [] });
+  const later = await extractDeltas({ passages: passages.slice(2), items: replay(earlier).items });
+  expect((await itemsOf(first, second)).map(({ status }) => status)).toEqual(statuses);
+  expect([...earlier, ...later]).toEqual(await extractDeltas({ passages, items: [] }));
 });
 
-it("keeps a limit that changes as one item", () => {
-  expect(itemsOf("No more than 4 nights.", "Make that 6 nights.")).toMatchObject([
+it("keeps a limit that changes as one item", async () => {
+  expect(await itemsOf("No more than 4 nights.", "Make that 6 nights.")).toMatchObject([
     { summary: "No more than 6 nights" },
   ]);
 });
 
-it("proposes nothing that the reconciler rejects", () => {
+it("proposes nothing that the reconciler rejects", async () => {
   const known = [...STATEMENTS.map(([message]) => message), ...SEQUELS.flatMap(([first, second]) => [first, second])];
-  fc.assert(
-    fc.property(fc.array(fc.oneof(fc.constantFrom(...known), fc.string())), (messages) => {
-      const { events } = replay(extractDeltas({ passages: passagesOf(messages), items: [] }));
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.oneof(fc.constantFrom(...known), fc.string())), async (messages) => {
+      const { events } = replay(await extractDeltas({ passages: passagesOf(messages), items: [] }));
       expect(events.filter(({ type }) => type === "rejected")).toEqual([]);
     }),
   );

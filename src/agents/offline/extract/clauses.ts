@@ -11,6 +11,8 @@ export interface Clause {
 
 /** Nobody states a decision in more; a longer run is data. */
 const MAX_SENTENCE_CHARS = 600;
+/** Nobody types more in one message; the rest is pasted. */
+const MAX_SENTENCES = 500;
 export const LIST_MARK = /^(?:[-*+•]|\d{1,2}[.)]) (?:\[ \] )?/;
 
 /** Each cue then needs only one spelling. */
@@ -29,6 +31,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/\b(\w+)'s (?=(?:gone|been|got)\b)/gi, "$1 has "],
   [/\b(it|that|he|she|there|what|budget|deadline|goal|plan)'s\b|\b(that)s\b/gi, "$1$2 is"],
   [/^((?:today|tonight|tomorrow|on \w+day|(?:this|next) \w+)),? ((?:i|we) .+?)[.!]*$/gi, "$2 $1"],
+  [/(^|\b(?:ok|so),? )me and (my \w+|\w+) (?=are|have|want)/gi, "$1$2 and I "],
   [/\blets\b/gi, "let's"],
   [/\bwanna\b/gi, "want to"],
   [/\bgonna\b/gi, "going to"],
@@ -41,16 +44,16 @@ const SPELLINGS: [RegExp, string][] = [
 
 const OPENERS = pattern`^(?:${anyOf(`ok(?:ay)?, alright, all right, right(?! now), so, yeah, yes, yep, sure, fine, good,
   great, cool, perfect, thanks, thank you, well, oh, ah, hmm+, ugh, and, but, then, also, plus, actually, wait, anyway,
-  now, please, honestly, hi, hey, hello, btw, by the way, update(?=[:,]), good news, fair enough, in that case, in the end,
-  sounds good, you are right, on second thoughts?, change of plans?, one more thing, for now, first(?=,| i | we ), next(?=,| i | we ), decided(?=,| we| i ), sold(?=,), no(?=,), no no,
+  now, please, sorry, right then, tbh, long term, honestly, hi, hey, hello, btw, by the way, update(?=[:,]), good news, fair enough, in that case, in the end,
+  sounds good, you are right, on second thoughts?, on reflection, change of plans?, one more thing, for now, first(?=,| i | we ), next(?=,| i | we ), decided(?=,| we| i ), sold(?=,), no(?=,), no no,
   nah, just(?= \\w+ed), still(?= need| have| got), yesterday`)}(?:[,:!]? |[,:!]?$))+`;
 
 const SUBJECT = anyOf("i, we, it, that, he, she, they, let's, my, our, there");
 const QUESTION_OPENER = `(?:${anyOf("what, how, why, which, where, when, who")}(?: \\w+)? (?:is|are|do|does|did|should|would|can|about)
   |${anyOf("should, shall, could, would, can, cannot, do, does, did, is, are, am, will")} (?:not (?=i|we|you))?
   ${anyOf("i, we, you, it, that, this, there, they, he, she")}|any (?:ideas|tips|advice|thoughts))\\b`;
-const BOUNDARY = pattern`; | [—–-]{1,2} |—|, (?=(?:and|but|so|then|though|because|people|not sure) |${SUBJECT} |${QUESTION_OPENER})
-  | (?=(?:and|but|so) (?:(?:i|we|it|let's) |${QUESTION_OPENER}))`;
+const BOUNDARY = pattern`; | [—–-]{1,2} |—|, (?=(?:and|but|so|then|though|because|people|not sure|going with|(?:have|need) to) |${SUBJECT} |${QUESTION_OPENER})
+  | (?=(?:and|but|so) (?:(?:i|we|it|there|let's) |${QUESTION_OPENER}))`;
 
 const ASKED = pattern`^${QUESTION_OPENER}`;
 const HEDGED = pattern`\b${anyOf(`maybe, perhaps, possibly, probably, might, (?:i|we|it) (?:may|could), not sure, unsure,
@@ -67,13 +70,14 @@ const SECOND_THOUGHT = pattern`^(?:(?:actually|well|hmm+|but|though),? )*(?:or\b
 export function clausesOf(lines: string[]): Clause[] {
   const sentences = lines
     .flatMap(splitSentences)
+    .slice(0, MAX_SENTENCES)
     .filter((sentence) => sentence.length <= MAX_SENTENCE_CHARS)
     .map((sentence) => SPELLINGS.reduce((text, [from, to]) => text.replace(from, to), sentence));
   return sentences.flatMap((sentence, i) => splitClauses(sentence, SECOND_THOUGHT.test(sentences[i + 1] ?? "")));
 }
 
 /** The shared segmenter does not end a sentence before a small letter, which is how people type in a chat. */
-function splitSentences(line: string): string[] {
+export function splitSentences(line: string): string[] {
   return line
     .replace(LIST_MARK, "")
     .replace(
@@ -99,4 +103,5 @@ function splitClauses(sentence: string, isDoubted: boolean): Clause[] {
   });
 }
 
-const bare = (part: string): string => part.replace(/(?:,? (?:lol|haha|though|tho|please|thanks))?[\s.!?,:]*$/i, "");
+const bare = (part: string): string =>
+  part.replace(/(?:,? (?:lol|haha|though|tho|tbh|btw|please|thanks))?[\s.!?,:]*$/i, "");

@@ -1,4 +1,27 @@
 import { anyOf, pattern } from "./pattern";
+import {
+  CHOOSE,
+  COMMIT,
+  DAY,
+  DOING,
+  ERRAND,
+  LIMIT,
+  MONTH,
+  NO_NAME,
+  NO_PRONOUN,
+  NO_RULE,
+  NUMBER,
+  OPTION,
+  REASON,
+  SOON,
+  WE,
+  WE_ARE,
+  WE_HAVE,
+  WE_MUST,
+  WE_THEN,
+  WE_WILL,
+  WORK,
+} from "./wording";
 
 export type Intent = "goal" | "decision" | "constraint" | "task" | "fact" | "limit-changed" | "withdrawn";
 
@@ -10,54 +33,9 @@ export interface Cue {
   says?: string;
   /** Where the words mean this: while the user says what they came for, after that, or once there is a goal. */
   when?: "opening" | "later" | "working";
+  /** It counts only for something that the reply before it named: "Slugs, then" may just change the subject. */
+  offered?: true;
 }
-
-const WE = "(?:i|we)";
-const WE_ARE = "(?:i am|we are)";
-/** People drop the subject: "going with the blue one". */
-const WE_HAVE = `(?:${WE} (?:have )?)?`;
-const WE_WILL = `(?:${WE} (?:will|shall)|${WE_ARE} going to|let's)`;
-const WE_MUST = `(?:${WE} )?(?:need to|have to|(?:have )?got to|must|(?:had|would) better)`;
-const NUMBER = `(?:[$£€]?\\d|${anyOf("one, two, three, four, five, six, seven, eight, nine, ten, twelve, an hour, half an")}\\b)`;
-const DAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
-const MONTH = "(?:jan|feb|march|april|may|june|july|aug|sep|oct|nov|dec)";
-const SOON = `(?:today|tonight|tomorrow|first thing|asap|(?:on|by|before|this|next) ${DAY}|(?:this|next|the) (?:week|weekend|morning|afternoon|evening))`;
-
-const ERRAND = anyOf(`call, ring, phone, e-?mail, text, message, contact, ask, tell, send, post, book, order, schedule,
-  check, confirm, renew, apply, register, submit, file, fill, sign, print, scan, measure, draft, write, finish, fix, sort,
-  chase, follow up, look up, look into, pick up, drop off, talk to, speak to, reach out, set up, arrange, cancel, return,
-  request, prepare, update, upload, compare, pack, clean, review, get (?:a |some |\\w+ )?quotes?`);
-const WORK = anyOf(`build, implement, add, update, fix, refactor, run, write, create, migrate, deploy, set up, remove,
-  rename, test, document, go through, wire up`);
-/** Thinking and talking, which the chat itself sees to. */
-const IDLE = anyOf(`know, learn (?:more|about), understand, hear, think, have a (?:think|look), take a look, see, say,
-  admit, be, try (?:that|it|this), give (?:it|that|this), keep (?:that|this|it) in mind, bear, let you, get back, come back,
-  ask you, ask about, tell you, talk about, discuss, compare, review, check, consider, decide, sleep on, mull, wait and see, move on, continue,
-  start (?:with|by|over), begin, assume, explore, look at, find out, figure out (?:why|what|how), focus on, thank, clarify,
-  check (?:it|that|them) out, keep (?:both|you|my options|our options), go (?:over|through|back to the), dive, recap, miss,
-  have (?:been|to|some|fun), do a quick, need, love, like, do my best, never, not, switch (?:topics|gears), change the (?:topic|subject), stop here,
-  take (?:your|my) (?:word|time), give you, paste, use (?:simple|plain|bullet|fewer|shorter), keep (?:going|trying|looking|at it),
-  get (?:better|started|going|there|to it), do (?:that|this|it) (?:later|next)`);
-/** After "I will", other verbs are as often a forecast ("I will regret it") as a choice. */
-const COMMIT =
-  anyOf(`do, go, get, buy, sell, rent, lease, hire, keep, stay, leave, move, quit, accept, decline, turn down, fly, drive,
-  walk, cycle, pay, put, save, invest, spend, charge, offer, refinance, skip, wait, hold off, make, cook, serve, plant, paint,
-  study, major, join, run, train, host, build, install, replace, split, cut, lock in, start, name, base, aim for, follow`);
-const DOING = `(?!${IDLE}\\b)`;
-const CHOOSE = anyOf(
-  "go with, go for, use, take, pick, choose, stick (?:with|to), stay with, switch, go back to, opt for",
-);
-const REASON = "(?:[,:].*)?";
-const NO_PRONOUN = `(?!${anyOf("i, we, you, it, that, this, there, here, so, what, how, whatever, as, see, not, no, until, since, back, even, but, bye")}\\b)`;
-const NO_NAME = anyOf(
-  "i, we, is, has, where, what, how, why, when, who, as, way, that, whatever, sure, think, like, because, and, says?, said, thinks",
-);
-const NO_RULE = anyOf(
-  "problems?, worries, thanks, ideas?, clue, luck, way, one, kids, children, questions, issues, errors, changes, news, fees, (?:other|more|further)",
-);
-const LIMIT =
-  anyOf(`no more than, not more than, at most, at least, no later than, max(?:imum)?, minimum, tops, ceiling,
-  cap(?:s|ped)?, limit(?:ed)?, budget, under, below, within, up to`);
 
 /** The first that matches a clause decides what it is. */
 export const CUES: Cue[] = [
@@ -83,7 +61,7 @@ export const CUES: Cue[] = [
   {
     intent: "goal",
     says: "$1",
-    pattern: pattern`^(?:(?:my|our|the) (?:\w+ )?)?(?:goal|aim|objective|target|dream)(?: \w+){0,3}?(?: is|:) (?:to )?(.+)`,
+    pattern: pattern`^(?:(?:my|our|the) (?:\w+ )?)?(?:goal|aim|objective|target|dream|idea(?= is to))(?: \w+){0,3}?(?: is|:) (?:to )?(.+)`,
   },
   {
     intent: "task",
@@ -93,7 +71,7 @@ export const CUES: Cue[] = [
   {
     intent: "task",
     says: "$1",
-    pattern: pattern`^(?:(?:still |left )?to[- ]?do[^:]{0,20}:|action items?:|(?:my |the |our )?next (?:steps?|job|task|up)(?: is|:)(?: to)?) (.+)`,
+    pattern: pattern`^(?:(?:still |left )?to[- ]?do[^:]{0,20}:|action items?:|(?:my |the |our )?(?:next (?:steps?|up)|(?:next|first) (?:job|task))(?: is|:)(?: to)?) (.+)`,
   },
   {
     intent: "decision",
@@ -123,14 +101,14 @@ export const CUES: Cue[] = [
   {
     intent: "decision",
     says: "$1",
-    pattern: pattern`^(?:${WE_HAVE}|the team |.{1,40} and (?:i |we )?(?:have )?)(?:decided|agreed|chosen|chose|opted|made up \w+ minds?) (?:to |that (?=\w+ \w))(.+)`,
+    pattern: pattern`^(?:${WE_HAVE}|the team |${WE_THEN})(?:decided|agreed|chosen|chose|opted|made up \w+ minds?) (?:to |that (?=\w+ \w))(.+)`,
   },
   { intent: "decision", says: "$1", pattern: pattern`^(?:${WE} (?:have )?|the team )decided (?!on )(.+)` },
   {
     intent: "decision",
     says: "Go with $1",
-    pattern: pattern`^(?:${WE_HAVE}|.{1,40} and (?:i |we )?(?:have )?)
-      (?:(?:decided|settled|agreed|landed) on|chosen|chose|picked(?! up)|opted for|went (?:with|for)|ended up (?:going with|choosing)|locked in|(?:am|are) sold on) (.+)`,
+    pattern: pattern`^(?:${WE_HAVE}|${WE_THEN})
+      (?:(?:decided|settled|agreed|landed) on|chosen|chose|picked(?! up)|opted for|went (?:with|for)|ended up (?:going (?:with|for)|choosing|picking(?! up))|locked in|(?:am|are) sold on) (.+)`,
   },
   {
     intent: "decision",
@@ -146,19 +124,19 @@ export const CUES: Cue[] = [
   {
     intent: "decision",
     says: "Go with $1",
-    pattern: pattern`^(?:[^,]{1,20}, )?${NO_PRONOUN}((?:(?!${NO_NAME}\b)\S+ ){1,6}?)(?:it is(?: then)?|is the (?:way to go|one|winner))${REASON}$`,
+    pattern: pattern`^(?:[^,]{1,20}, )?${NO_PRONOUN}((?:(?!${NO_NAME}\b)\S+ ){1,6}?)(?:it is(?: then)?|(?:is|are) the (?:way to go|one|winner))${REASON}$`,
   },
+  { intent: "decision", says: "Go with $1", offered: true, pattern: pattern`^${OPTION}(?:then|for sure|will do)$` },
   {
     intent: "decision",
     says: "Go with $1",
     when: "later",
-    pattern: pattern`^${NO_PRONOUN}((?:the \w+ |the )?[\w-]+),? then$`,
+    pattern: pattern`^${OPTION}(?:instead|makes (?:way |much |far )?(?:more|the most) sense)$`,
   },
   {
     intent: "decision",
-    says: "Go with $1",
-    when: "later",
-    pattern: pattern`^${NO_PRONOUN}((?:\S+ ){0,2}\S+) makes (?:way |much |far )?(?:more|the most) sense$`,
+    says: "Go with that",
+    pattern: pattern`^(?:(?:that )?works for (?:me|us)|deal|${WE} will do that)$`,
   },
 
   {
@@ -175,7 +153,7 @@ export const CUES: Cue[] = [
   },
   {
     intent: "constraint",
-    pattern: pattern`^(?:no more than|nothing (?:over|above|before|after)|at most|no later than|max(?:imum)?(?: of)?) |^(?:\S+ ){0,3}${NUMBER}\S*(?: \S+){0,4} (?:max|tops|at most)$`,
+    pattern: pattern`^(?:the most ${WE} can|no more than|nothing (?:over|above|before|after|\w+ than)|at most|no later than|max(?:imum)?(?: of)?) |^(?:\S+ ){0,3}${NUMBER}\S*(?: \S+){0,4} (?:max|tops|at most)$`,
   },
   {
     intent: "constraint",
@@ -183,12 +161,13 @@ export const CUES: Cue[] = [
   },
   {
     intent: "constraint",
-    pattern: pattern`^${NO_PRONOUN}.+ (?:is|are) (?:non-negotiable|a must|essential|mandatory|a deal-?breaker|a hard (?:limit|requirement|no)|off limits|out of the question)\b`,
+    pattern: pattern`^${NO_PRONOUN}.+ (?:is|are) (?:a must|essential|mandatory|a deal-?breaker|a hard (?:limit|requirement|no)|off limits|out of the question)\b
+      |^(?!it is|that is).{10,} non[- ]negotiable$`,
   },
   {
     intent: "constraint",
-    pattern: pattern`\bcannot ${anyOf(`afford, spend, pay, go (?:over|above|beyond|past|below), exceed, be (?:more|over|longer|later|away),
-      cost, take (?:more|time|any), eat, drive, travel, leave, move, miss, lift, walk, climb, manage`)}\b|^${WE} cannot (?:work|do|have) (?!it|this|that|out)`,
+    pattern: pattern`\bcannot ${anyOf(`afford, spend, pay, go (?:over|above|beyond|past|below), exceed, be (?:more|over|longer|later|away|without),
+      cost, take (?:more|time|any), eat, drive, travel, leave, move, miss, lift, walk, climb, manage`)}\b|^(?:${WE}|he|she) cannot (?:work|do|have) (?!it|this|that|out)`,
   },
   {
     intent: "constraint",
@@ -207,7 +186,7 @@ export const CUES: Cue[] = [
   },
   {
     intent: "constraint",
-    pattern: pattern`^(?:must|needs to|has to) (?:be|have|not|fit|support)\b|^${WE} need (?:it|the .+|something) to \w`,
+    pattern: pattern`^(?:must|needs to|has to) (?:be|have|not|fit|support)\b|^there (?:has|needs) to be (?!an? (?:\w+ )?way|some)|^${WE} need (?:it|the .+|something) to \w`,
   },
 
   {
@@ -220,7 +199,7 @@ export const CUES: Cue[] = [
     intent: "goal",
     says: "$1",
     when: "opening",
-    pattern: pattern`^(?:(?:.{1,30} and )?${WE} (?:want|would (?:like|love)|plan|hope|aim|intend)|want|(?:(?:.{1,30} and i are|${WE_ARE}|${WE} have been) )?
+    pattern: pattern`^(?:${WE} (?:want|would (?:like|love)|plan|hope|aim|intend)|want|(?:(?:${WE_ARE}|${WE} have been) )?
       (?:trying|planning|hoping|aiming|looking|wanting|determined)) to ${DOING}(.+)`,
   },
   {
@@ -233,7 +212,7 @@ export const CUES: Cue[] = [
     intent: "goal",
     says: "$1",
     when: "opening",
-    pattern: pattern`^(?:(?:.{1,30} and i are|${WE_ARE}) )?(${anyOf(`planning, organi[sz]ing, building, renovating, redoing, saving, training for,
+    pattern: pattern`^(?:${WE_ARE} )?(${anyOf(`planning, organi[sz]ing, building, renovating, redoing, saving, training for,
       preparing for, studying for, applying (?:to|for), moving (?:to|house), buying, launching, starting an?, writing (?:my|a), shopping for,
       looking for an?, working on (?:my|an?)`)} .+)`,
   },
@@ -243,12 +222,16 @@ export const CUES: Cue[] = [
     when: "opening",
     pattern: pattern`^${WE} (?:need|want) (an? (?!list|summary|example|explanation|answer|bit|little|few).+)`,
   },
-  { intent: "goal", says: "$1", pattern: pattern`^${WE} (?:want|aim|hope) to (${DOING}.+ (?:by|before|within) .+)` },
+  {
+    intent: "goal",
+    says: "$1",
+    pattern: pattern`^${WE} (?:want|would like|aim|hope) to ((?:be |${DOING}).+ (?:by|before|within) .+)`,
+  },
 
   {
     intent: "task",
     says: "$1",
-    pattern: pattern`^(?!let's (?:compare|review|check))(?:${WE_MUST}|${WE} should|${WE_WILL}(?: (?:need|have) to)?) (${ERRAND} (?!you\b|(?:it|that|them) out).+)`,
+    pattern: pattern`^(?!let's (?:compare|review|check))(?:${WE_MUST}|${WE} (?:should|ought to)|going to|${WE_WILL}(?: (?:need|have) to)?) (${ERRAND} (?!you\b|(?:it|that|them) out).+)`,
   },
   {
     intent: "decision",
@@ -264,20 +247,25 @@ export const CUES: Cue[] = [
   },
   { intent: "task", says: "$1", pattern: pattern`^(?:add|put) (.+) (?:to|on) (?:my|the|our) (?:to-?do )?list$` },
   { intent: "task", says: "$1", pattern: pattern`^(?:${WE_MUST}|${WE} will (?:need|have) to) (${DOING}\w+ .+)` },
-  { intent: "decision", says: "$1", pattern: pattern`^(?:${WE_WILL} (?=${COMMIT}\b)|we will |let's )(${DOING}.+)` },
+  {
+    intent: "decision",
+    says: "$1",
+    pattern: pattern`^(?:${WE_WILL} (?=${COMMIT}\b)|we (?:will|are going to) (?!the |an? )|let's )(${DOING}.+)`,
+  },
   { intent: "decision", says: "$1", when: "later", pattern: pattern`^(do the \S+ (?:one|method|option|plan))\b.*` },
   {
     intent: "decision",
     says: "$1",
     when: "later",
     pattern: pattern`^(?:${WE_ARE} (?=(?:taking|doing) the |getting the (?!same|error|hang|feeling))|we are (?=taking |getting (?!an? error|\w+(?:ed|er|ous)\b)|doing (?!well|fine|ok|great|this|it))
-      |${WE_ARE} (?=${anyOf("switching, keeping, staying, buying, booking, accepting, flying, driving, hiring, renting, selling, quitting, moving to")}\b))(.+)`,
+      |${WE_ARE} (?=${anyOf("switching, keeping, staying, buying, booking, accepting, flying, driving, hiring, renting, selling, quitting, moving to, adopting, giving (?!up)\\S+ to")}\b)
+      |(?=(?:taking|keeping|accepting) (?:the )?\S+$))(.+)`,
   },
   {
     intent: "decision",
     says: "$1",
     when: "later",
-    pattern: pattern`^(?!.*\b(?:ago|last (?:year|month|time)|in \d{4})\b)(?:${WE_HAVE}|.{1,40} and )(${anyOf("booked, ordered, bought, signed (?:up for|the), accepted, enrolled in, switched to")} .+)`,
+    pattern: pattern`^(?!.*\b(?:ago|last (?:year|month|time)|in \d{4})\b)(?:${WE_HAVE}|${WE_THEN})(${anyOf("booked, ordered, bought, signed (?:up for|the), accepted, enrolled in, switched to")} .+)`,
   },
   {
     intent: "decision",

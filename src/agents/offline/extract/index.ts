@@ -1,4 +1,6 @@
+import { breathe } from "../../../breathe";
 import { turnId, type Delta } from "../../../ledger/delta";
+import { within } from "../../../ledger/stance";
 import { terms } from "../../../text/words";
 import type { ExtractRequest, Passage } from "../../engine";
 import { clausesOf, type Clause } from "./clauses";
@@ -6,6 +8,7 @@ import { CUES, type Cue } from "./cues";
 import { closeTask } from "./finished";
 import { Notebook } from "./notebook";
 import { ownLines } from "./own-words";
+import { telling } from "./reference";
 import { noteIdea, RECORDERS, withdrawn } from "./remarks";
 
 /** People say what they came for within this many exchanges. */
@@ -22,21 +25,21 @@ const REVERSAL =
  * The ledger's deltas for a slice of one conversation, by rules of English. Only the user's own assertions make
  * items. A reply can close a task, and can say what "let's do that" means.
  */
-export function extractDeltas({ passages, items }: ExtractRequest): Delta[] {
+export async function extractDeltas({ passages, items }: ExtractRequest): Promise<Delta[]> {
   const notebook = new Notebook(items);
-  passages.forEach((passage, i) => {
+  for (const [i, passage] of passages.entries()) {
     const turnTo = (speaker: "user" | "assistant"): void => {
       notebook.origin = { timestamp: passage.time ?? "", sourceTurns: [{ turnId: turnId(passage.index, speaker) }] };
     };
     turnTo("user");
-    readMessage(notebook, passage, passages[i - 1]?.assistant ?? "");
+    await readMessage(notebook, passage, passages[i - 1]?.assistant ?? "");
     turnTo("assistant");
     if (notebook.open("task").length > 0) readReport(notebook, passage.assistant);
-  });
+  }
   return notebook.deltas;
 }
 
-function readMessage(notebook: Notebook, { user, index }: Passage, previousReply: string): void {
+async function readMessage(notebook: Notebook, { user, index }: Passage, previousReply: string): Promise<void> {
   const lines = ownLines(user);
   const message = lines.join("\n");
   const context = {
@@ -45,14 +48,20 @@ function readMessage(notebook: Notebook, { user, index }: Passage, previousReply
     isFirstExchange: index === 0,
     previousReply,
   };
+  let replyTerms: string[] | undefined;
   for (const clause of clausesOf(lines)) {
+    await breathe();
     if (clause.mood === "hedged") noteIdea(notebook, clause);
     if (clause.mood !== "asserted" || clause.text.includes("…") || closeTask(notebook, clause)) continue;
     const hasGoal = notebook.open("goal").length > 0;
     const holds = { opening: !hasGoal && index < OPENING_EXCHANGES, later: index > 0, working: hasGoal };
     const cues = CUES.filter(({ when, pattern }) => (!when || holds[when]) && pattern.test(clause.text));
     // "I won't move" withdraws a decision to move. Where there was none, it is a constraint.
-    const cue = cues.find((one) => one.intent !== "withdrawn" || withdrawn(notebook, said(one, clause)));
+    const cue = cues.find((one) =>
+      one.intent === "withdrawn"
+        ? withdrawn(notebook, said(one, clause))
+        : !one.offered || within(telling(terms(said(one, clause))), (replyTerms ??= terms(previousReply))),
+    );
     if (cue) RECORDERS[cue.intent](notebook, { ...context, clause, text: said(cue, clause) });
   }
 }

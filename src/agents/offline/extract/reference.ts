@@ -14,7 +14,7 @@ const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 const NTH = pattern`\b(?:the (${ORDINALS.join("|")})(?: one| option| idea)?|(?:option|number) ([1-5]))$`;
 const POINTER = /^(?:go with|go for|do|take|use) (?:that|this|it|that one|your (?:suggestion|recommendation|advice))$/i;
 const RECOMMENDATION = pattern`\b(?:i (?:would )?${anyOf("recommend, suggest, go with, go for, pick, choose")}|my recommendation is|your best bet is)
-  \x20(?:that you |going with )?([^,:]+)`;
+  \x20(?:that you |going with |taking |using )?([^,:]+)`;
 
 export const telling = (stems: string[]): string[] => [...new Set(stems)].filter((stem) => !GENERAL.has(stem));
 

@@ -16,6 +16,7 @@ export function summaryOf(text: string): string {
     .replace(MOVED, (word) => word.toLowerCase())
     .replace(REASON, "")
     .replace(FILLER, "")
+    .replace(/,\s*$/, "")
     .trim();
   const short = plain.length > MAX_CHARS ? `${plain.slice(0, MAX_CHARS).replace(/ \S*$/, "")}…` : plain;
   // "iPad" and "mdBook" keep their spelling.
