@@ -49,7 +49,8 @@ export function stem(word: string): string {
       .normalize("NFKD")
       .replace(/[\u0300-\u036f\u064b-\u0655]|['’]s$|^(?:[وبف]?ال|لل)(?=...)|^(?:[cdjlmnst]|qu)['’]/g, "")
       .normalize();
-    found = /^[a-z]{4,30}$/.test(bare) ? stemmer(bare) : bare;
+    // Short words are mostly acronyms, but "day" must meet "days", whose stem is "dai".
+    found = /^(?:[a-z]{4,30}|[a-z]{2}y)$/.test(bare) ? stemmer(bare) : bare;
     if (stems.size >= MAX_CACHED_STEMS) stems.clear();
     stems.set(word, found);
   }
@@ -62,13 +63,14 @@ const MORE_ENGLISH = `above again against always anything aren't below can't can
   i'm i've isn't it's its itself just let's may mine myself neither no nor not nothing off once onto ours own per
   rather shall she shouldn't so something than that's theirs themselves there's they'll they're though thus unless
   until upon us via vs wasn't we'll we're we've what's when whether whose why will within without won't wouldn't yet
-  you'd you'll you're you've yours yourself here's`.split(/\s+/);
+  you'd you'll you're you've yours yourself here's whats thats dont doesnt didnt isnt cant im ive`.split(/\s+/);
 
 const ENGLISH = new Set([...eng, ...MORE_ENGLISH]);
 const LANGUAGES = [
   ENGLISH,
   ...[fra, deu, spa, por, ita, nld, pol, swe, tur, rus, ukr, ara, hin, zho, jpn, kor, tha].map((list) => new Set(list)),
 ];
+const ANY_LANGUAGE = new Set(LANGUAGES.flatMap((list) => [...list]));
 
 const plain = (word: string): string => word.toLowerCase().replace("’", "'");
 
@@ -78,7 +80,8 @@ const plain = (word: string): string => word.toLowerCase().replace("’", "'");
  */
 export function stopWordTest(sample: string[]): (word: string) => boolean {
   const opening = [...new Set(sample.slice(0, LANGUAGE_SAMPLE).map(plain))];
-  const hits = LANGUAGES.map((list) => opening.filter((word) => list.has(word)).length);
+  const known = opening.filter((word) => ANY_LANGUAGE.has(word));
+  const hits = LANGUAGES.map((list) => known.filter((word) => list.has(word)).length);
   const most = Math.max(...hits);
   const language = (most > 2 && LANGUAGES[hits.indexOf(most)]) || ENGLISH;
   return (word) => {

@@ -44,19 +44,22 @@ export interface Comparison {
   likeness: number;
   /** The likeness without the words that both names have: what tells Java the island from Java the language. */
   context: number;
+  /** How many terms both have. */
+  shared: number;
 }
 
 /** `rarity` scales each term, so that one which half the vault has counts for little. */
 export function compare(a: Profile, b: Profile, rarity: (term: string) => number = () => 1): Comparison {
   const [left, right] = [scaled(a, rarity), scaled(b, rarity)];
   const likeness = cosine(left, right);
+  const shared = [...left.keys()].filter((term) => right.has(term)).length;
   const named = a.names.join(" ").split(" ");
   for (const term of b.names.join(" ").split(" ")) {
     if (!named.includes(term)) continue;
     left.delete(term);
     right.delete(term);
   }
-  return { sameName: a.names.some((name) => b.names.includes(name)), likeness, context: cosine(left, right) };
+  return { sameName: a.names.some((name) => b.names.includes(name)), likeness, shared, context: cosine(left, right) };
 }
 
 const scaled = ({ weights }: Profile, factor: (term: string) => number): Weights =>

@@ -9,6 +9,8 @@ import { indexed, SubjectIndex, type Indexed } from "./subject-index";
 const CANDIDATES = 5;
 /** Below this likeness two subjects have nothing to do with each other. */
 const RELATED = 0.12;
+/** One word in common may be two things of one name. */
+const MIN_SHARED = 2;
 /** From here up, they may be one. */
 const DOUBTFUL = 0.15;
 /** From here up, code needs no second opinion. */
@@ -52,7 +54,7 @@ function matchesOf(topic: Indexed<Topic>, pages: SubjectIndex<KnownPage>, wave: 
       const verdict = isSure(topic.subject, other, comparison) ? "same" : "related";
       return { ...comparison, other, verdict, doubtful: false };
     })
-    .filter(({ sameName, likeness }) => sameName || likeness >= RELATED)
+    .filter(({ sameName, likeness, shared }) => sameName || (likeness >= RELATED && shared >= MIN_SHARED))
     .sort((a, b) => Number(b.sameName) - Number(a.sameName) || b.likeness - a.likeness);
 
   // Only what ranks above the first sure home can change where the topic goes.

@@ -3,12 +3,12 @@
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|").replaceAll("'", "['’]"), "iu");
 
 const INTERJECTIONS = `sure( thing)?|certainly|absolutely|of course|great|perfect|excellent|nice|good|ok(ay)?|alright|ah|oh|hmm+|\
-well|i see|got it|understood|noted|no problem|no worries|hi( there)?|hello( there)?|hey( there)?|thanks|thank you|sorry|exactly|\
-bien sûr|claro|por supuesto|natürlich|gerne|certo|конечно|当然(可以)?|好的|もちろんです|بالتأكيد`;
+well|i see|got it|understood|noted|no problem|no worries|hi( there)?|hello( there)?|hey( there)?|thanks|thank you|sorry|exactly|awesome|\
+bien sûr|¡?claro|¡?por supuesto|natürlich|gerne|super|certo|конечно|当然(可以)?|好的|もちろんです|بالتأكيد`;
 
 /** Words that open a sentence and add nothing to it. */
 export const PREAMBLE = anyOf(
-  `^((${INTERJECTIONS}|(good|great) (question|catch|point)|you('re| are) (\\w+ )?(right|correct)|i apologi[sz]e|my mistake|\
+  `^((${INTERJECTIONS}|(good|great|excellent) (question|catch|point)|(don't|do not) worry|you('re| are) (almost there|(very |so )?close)|you('re| are) (\\w+ )?(right|correct)|i apologi[sz]e|my mistake|\
 (according to|based on) (my|some|the) (sources?|references?|search( results)?)|as an ai[\\w ]{0,20}|\
 as i (said|mentioned)( earlier| before)?)( ?[,!.:，！。،]| [—–-]|—)\\s*(but |and )?)+`,
 );
@@ -16,11 +16,14 @@ as i (said|mentioned)( earlier| before)?)( ?[,!.:，！。،]| [—–-]|—)\\s
 /** A sentence of an answer that is about the chat and not about the subject. */
 export const FILLER = anyOf(
   "^(that's|that is|this is|what|those are|these are|it's|(that )?sounds( like)?)? ?(an? )?(really |very )?(great|good|excellent|sensible|solid|amazing|wonderful|interesting|fantastic|smart)( (question|idea|choice|point|catch|plan|news|approach|to hear)s?(\\W*|,? (and|about|to ask)\\b[^:]{0,50})|\\W*)$",
-  "\\b(let me know|feel free to (ask|reach)|(don't|do not) hesitate|hope (this|that|it|you)|happy to (help|assist)|glad (i|to|you|it|that)|good luck|you're (very |most )?welcom|anything else|here to help|just say the word)",
+  "\\b(let me know|feel free to (ask|reach)|(don't|do not) hesitate|hope (this|that|it|you)|happy to (help|assist)|glad (i|to|you|it|that)|good luck|you're (very |most )?welcom|anything else|here to help|just say the word|tell me how it|keep me posted|(could|can) you (please )?(share|tell me|provide|paste))",
   "^(i('m| am) (so |really )?(sorry|glad|doing)|i apologi[sz]e|(my )?apologies|sorry (to|for|about)|i missed that|thanks?( you)? for|congratulations|have (fun|a (great|good|nice|lovely|wonderful))\\b|(enjoy|happy) .{0,80}!)",
   "^(i can( \\w+)? (help|assist|compare|suggest|provide)|i'd be|i understand|if you('d)? (want|like) i can|(would you like|do you want|want) me to|let's (break|dive|go|walk|take|get)|let me (explain|break|walk|show|check))[^:]*:?\\s*$",
-  "^(let me|let's) [^:\\d`]{0,60}$|^if you[^:]*, i can\\b[^:]*:?\\s*$",
-  "^(n'hésitez pas|j'espère que|espero que|ich hoffe|希望(这|对你)|如果你?还有)",
+  "^(let me|let's) [^:\\d`]{0,60}$|^(if you|once (i|you))[^:]*, i( can|'ll)\\b[^:]*:?\\s*$|^here's (why|how)\\.",
+  "^[^.:\\d`]{0,30}\\b(is|are|that's) (an?|the) (\\w+ ){0,3}(choice|question|gotcha|clue)!",
+  "^[^.:]{0,25}((gute|bonne|boa|buena|excell?ente) (frage|question|pergunta|pregunta)|[い良]い質問ですね|好问题)[ .!！。]*$",
+  "^(n'hésitez pas|j'espère que|espero que|ich hoffe|希望(这|对你)|如果你?还有)|お気軽に|melde dich|das freut mich",
+  "^(wenn (du|sie) (möchte|will|mag)|si (quieres|lo deseas|tu veux|vous (voulez|le souhaitez))|se quiser)\\w*, (kann ich|puedo|je peux|posso)",
 );
 
 /** An answer's question to the reader. */
@@ -32,14 +35,14 @@ export const SMALL_TALK = anyOf(
 );
 
 const WRITING =
-  "e-?mail|message|letter|reply|text|sentence|paragraph|poem|haiku|limerick|joke|tweet|caption|toast|card";
+  "e-?mail|message|letter|reply|text|sentence|paragraph|poem|haiku|limerick|joke|tweet|caption|toast|card|note|wish(es)?";
 
 /** A request for a piece of text that is used once. */
 export const CHORE = anyOf(
   "(^|[.!?] |please |you |help me )(reword|rephrase|proofread|paraphrase|spell-?check)\\b",
   `\\b(rewrite|shorten|polish|improve|translate|tidy up|make) (this|my|the following) (\\w+ )?(${WRITING})\\b`,
-  `(^|please |you |help me )(write|draft|compose)( me)? an? ([\\w-]+ ){0,3}(${WRITING})\\s*($|[.,:?]|(to|for|about|that|saying|asking)\\b)`,
-  "\\b(make (this|it) sound|(fix|check|correct) (the|my) (grammar|spelling)|translate( this| it)? (in)?to (?!python|java|rust|sql|type|go|c\\b))",
+  `(^|please |you |help me )(write|draft|compose|give)( me)? an? ([\\w-]+ ){0,3}(${WRITING})\\s*($|[.,:?]|(to|for|about|that|saying|asking)\\b)`,
+  '\\b(make (this|it) sound|(fix|check|correct) (the|my) (grammar|spelling)|translate( this| it| ["“].{1,200}["”])? (in)?to (?!python|java|rust|sql|type|go|c\\b))',
   "\\b(rewrite|make) (this|it) (to be |to sound |so it sounds )?(more|less) (formal|polite|friendly|professional|casual)",
 );
 
@@ -80,6 +83,7 @@ export const REMARKS = Object.entries({
     "\\b(still (fails|failing|broken|crashes|get(ting)? the|not working)|same error|no luck)",
     "\\b(that|this|it) (\\w+ly )?(worked|fixed it|solved it|did (it|the trick))|^(that|this|it) works\\b|\\bworks now\\b|^it was the\\b",
   ),
+  Error: /^[\w.]*(?:Error|Exception): /,
   Decision: anyOf(
     "\\b(i|we)('ll| will) (\\w+ly )?(go with|stick|use|keep|switch|take|buy|write|do the|move)\\b",
     "\\b(i|we)('ve| have)? (decided|chose|settled on)\\b|\\blet's (go with|use)\\b",
@@ -98,6 +102,11 @@ export const CONCEDES = anyOf(
 );
 
 export const OBJECTS = anyOf("\\b(not|no|but|wrong|actually|sure|says|thought|meant)\\b|n't\\b");
+
+/** An answer that calls its code a new version. */
+export const REVISES = anyOf(
+  "\\b(updated|fixed|revised|corrected|final|improved|modified|refactored) (\\w+ )?(version|code|script|function|query|file)",
+);
 
 export const CAVEAT = anyOf(
   "\\b(caution|warning|careful|beware|never|must|avoid|unless|however|note|risk|only if|do not|don't)\\b",

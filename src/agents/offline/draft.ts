@@ -1,18 +1,18 @@
 import { breathe } from "../../breathe";
-import { words } from "../../text/words";
+import { within } from "../../ledger/stance";
+import { terms, words } from "../../text/words";
 import { FULL_PAGE_CHARS, type DraftRequest, type Operation } from "../engine";
 import { CONCEDES, CORRECTS, LEANS_BACK, OBJECTS } from "./cues";
-import { bestBlocks, remarksIn, sizeOf, standingAlone, unitsOf } from "./excerpts";
+import { bestBlocks, remarksIn, sizeOf, standingAlone } from "./excerpts";
 import { askedHeading, phraseHeading } from "./headings";
-import { read, type Block, type Reading } from "./reading";
+import { tidyTitle } from "./naming";
+import { isCode, read, type Block, type Reading } from "./reading";
 import { Sheet } from "./sheet";
 
 /** The most that one answer adds to a page, unless its best block alone is larger. */
 const MAX_ANSWER_CHARS = 6000;
 /** An answer this short is no section of its own unless its question names one. */
 const MIN_SECTION_CHARS = 160;
-/** A first answer of no more blocks than this is the lead as it stands. */
-const MAX_LEAD_BLOCKS = 3;
 
 /** Where the draft stands in one conversation. */
 interface Thread {
@@ -30,49 +30,61 @@ function isCorrection({ opening, passage }: Reading): boolean {
 function sectionFor(reading: Reading, title: string, current: string | null): string {
   if (current !== null && isCorrection(reading)) return current;
   const continues = current && reading.prose.length < MIN_SECTION_CHARS;
-  return askedHeading(reading) ?? (continues ? current : phraseHeading(reading, title) || (current ?? ""));
+  const { index, conversationTitle } = reading.passage;
+  const chatTitle = index === 0 ? tidyTitle(conversationTitle) : null;
+  return (
+    askedHeading(reading) ??
+    (chatTitle === title ? null : chatTitle) ??
+    (continues ? current : phraseHeading(reading, title) || (current ?? ""))
+  );
 }
 
 /** The blocks that an exchange gives, each under the heading that it has on the page. */
-function layOut(reading: Reading, blocks: Block[], section: string, opensPage: boolean): Block[] {
-  const leadLength = !opensPage
-    ? 0
-    : blocks.length <= MAX_LEAD_BLOCKS
-      ? blocks.length
-      : (unitsOf(blocks)[0]?.length ?? 0);
+function layOut(reading: Reading, blocks: Block[], title: string, current: string | null, used: Set<string>): Block[] {
+  const section = used.size === 0 ? "" : sectionFor(reading, title, current);
+  const named = terms(title);
   return blocks.map((block, place) => {
-    const inLead = place < leadLength && block.heading === blocks[0]?.heading;
-    // "Summary" or "Pros" would gather the summaries of all answers in one place.
-    const isVague = !opensPage && section !== "" && !words(block.heading).some(reading.isTopical);
-    const own = block.heading && isVague ? `${section.replace(/\?$/, "")}: ${block.heading}` : block.heading;
-    const heading = inLead ? "" : own || section;
+    const repeatsTitle = block.heading === blocks[0]?.heading && within(terms(block.heading), named);
+    // "Summary" or "Pros" would gather the summaries of all answers in one place, and a second "Recipe" would join the first.
+    const isVague = section !== "" && (used.has(block.heading) || !words(block.heading).some(reading.isTopical));
+    const own =
+      block.heading && isVague && block.heading !== section
+        ? `${section.replace(/\?$/, "")}: ${block.heading}`
+        : block.heading;
+    const heading = (repeatsTitle ? "" : own) || section;
     const needsQuestion = place === 0 && block.type === "Paragraph" && !heading.endsWith("?");
     return { ...block, heading, markdown: needsQuestion ? standingAlone(block.markdown, reading) : block.markdown };
   });
 }
 
-function write(sheet: Sheet, reading: Reading, thread: Thread, title: string, allowance: number): void {
+async function write(sheet: Sheet, reading: Reading, thread: Thread, title: string, allowance: number): Promise<void> {
   const { passage, opening } = reading;
   const best = bestBlocks(reading, allowance);
   // When the answer only nods, the person's own words are the correction.
   if (best.length === 0 && isCorrection(reading))
     best.push({ type: "Paragraph", markdown: `**Correction:** ${opening}`, heading: "" });
   const overturned = best[0] && isCorrection(reading) ? sheet.correct(opening, best[0].markdown, passage) : [];
+  for (const { markdown } of best.filter(isCode)) {
+    overturned.push(...sheet.supersede(markdown, passage));
+    await breathe();
+  }
   const anchors = [...new Set([...overturned, ...thread.leadingUp, passage.anchor])];
-  const blocks = layOut(reading, best, sectionFor(reading, title, thread.section), sheet.isEmpty);
+  const blocks = layOut(reading, best, title, thread.section, sheet.sections);
 
   // A page opens with what was learned, unless that cannot be read without the person's situation.
   const [first] = blocks;
   const leading = sheet.isEmpty && first?.markdown.endsWith(".") && !LEANS_BACK.test(first.markdown) ? 1 : 0;
-  const stateFrom = (start: number, end?: number): void =>
-    blocks
-      .slice(start, end)
-      .forEach((block, offset) => sheet.state(block, blocks[start + offset + 1], passage, anchors));
-  stateFrom(0, leading);
+  const stateFrom = async (start: number, end?: number): Promise<void> => {
+    for (const [offset, block] of blocks.slice(start, end).entries()) {
+      sheet.state(block, blocks[start + offset + 1], passage, anchors);
+      await breathe();
+    }
+  };
+  await stateFrom(0, leading);
   for (const { looksBack, markdown } of remarksIn(reading)) {
     sheet.note(markdown, (looksBack ? thread.section : null) ?? first?.heading ?? thread.section ?? "", passage);
   }
-  stateFrom(leading);
+  await stateFrom(leading);
 
   thread.section = blocks.at(-1)?.heading ?? thread.section;
   thread.leadingUp = first ? [] : anchors;
@@ -87,7 +99,7 @@ export async function draftPage({ subject, blocks, passages }: DraftRequest): Pr
     await breathe();
     const thread = threads.get(passage.conversationId) ?? { section: null, leadingUp: [] };
     threads.set(passage.conversationId, thread);
-    write(sheet, read(passage), thread, subject.title, allowance);
+    await write(sheet, await read(passage), thread, subject.title, allowance);
   }
   return sheet.operations;
 }

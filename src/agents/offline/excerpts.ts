@@ -1,9 +1,11 @@
-import { sentences, terms, words } from "../../text/words";
+import { sentences, stem, words } from "../../text/words";
 import { BARE_REPLY, CAVEAT, LEANS_BACK, REMARKS } from "./cues";
-import { capitalised, plainText, withoutPreamble, type Block, type Reading } from "./reading";
+import { capitalised, isCode, plainText, typedSentences, type Block, type Reading } from "./reading";
 
 /** Code, a table or a list is kept whole up to this size. A larger one is left to the source note. */
 const MAX_WHOLE_CHARS = 12_000;
+/** Code is what people come back for, so it has an allowance of its own, this many times that of the rest. */
+const CODE_ALLOWANCE = 3;
 const MAX_UNIT_BLOCKS = 4;
 const MAX_REMARK_CHARS = 240;
 const MAX_FRAGMENT_WORDS = 3;
@@ -12,7 +14,7 @@ export const sizeOf = (blocks: { markdown: string }[]): number =>
   blocks.reduce((sum, { markdown }) => sum + markdown.length, 0);
 
 /** Blocks that stand or fall together: code, a table or a list, and the line that introduces it. */
-export function unitsOf(blocks: Block[]): Block[][] {
+function unitsOf(blocks: Block[]): Block[][] {
   const units: Block[][] = [];
   for (const block of blocks) {
     const unit = units.at(-1) ?? [];
@@ -28,7 +30,12 @@ export function unitsOf(blocks: Block[]): Block[][] {
 
 function worthOf(unit: Block[], place: number, asked: Set<string>): number {
   const text = unit.map(({ markdown }) => markdown).join("\n");
-  const answered = new Set(terms(text).filter((term) => asked.has(term))).size / (asked.size || 1);
+  const answered =
+    new Set(
+      words(text)
+        .map(stem)
+        .filter((term) => asked.has(term)),
+    ).size / (asked.size || 1);
   const isStructured = unit.some(({ type }) => type !== "Paragraph");
   return (
     2 * Number(place === 0) + 2 * Number(isStructured) + Number(/\d/.test(text)) + Number(CAVEAT.test(text)) + answered
@@ -47,7 +54,7 @@ function shortened({ markdown, heading, type }: Block, allowance: number): Block
   };
 }
 
-/** The best blocks of an answer in their order: about `allowance` characters, but never none. */
+/** The best blocks of an answer in their order: about `allowance` characters besides code, but never none. */
 export function bestBlocks({ blocks, asked }: Reading, allowance: number): Block[] {
   const units = unitsOf(blocks).map((unit) =>
     unit.map((block) => (block.markdown.length > MAX_WHOLE_CHARS ? shortened(block, allowance / 2) : block)),
@@ -55,11 +62,12 @@ export function bestBlocks({ blocks, asked }: Reading, allowance: number): Block
   if (sizeOf(units.flat()) <= allowance) return units.flat();
   const ranked = units.map((unit, place) => ({ unit, worth: worthOf(unit, place, asked) }));
   const kept = new Set<Block[]>();
-  let left = allowance;
+  const left = { text: allowance, code: allowance * CODE_ALLOWANCE };
   for (const { unit } of ranked.sort((a, b) => b.worth - a.worth)) {
-    if (kept.size > 0 && sizeOf(unit) > left) continue;
+    const kind = unit.some(isCode) ? "code" : "text";
+    if (kept.size > 0 && sizeOf(unit) > left[kind]) continue;
     kept.add(unit);
-    left -= sizeOf(unit);
+    left[kind] -= sizeOf(unit);
   }
   return units.filter((unit) => kept.has(unit)).flat();
 }
@@ -73,10 +81,10 @@ interface Remark {
 /** What the person reported, decided or was working with, in their own words. */
 export function remarksIn({ opening }: Reading): Remark[] {
   const said = new Map<string, string>();
-  for (const sentence of sentences(opening).map((text) => withoutPreamble(text).trim().replace(/:$/, "."))) {
+  for (const sentence of typedSentences(opening).map((text) => text.replace(/:$/, "."))) {
     if (/[?,;]$/.test(sentence) || /\b(?:if|maybe|might|perhaps)\b/i.test(sentence)) continue;
     const [label] = REMARKS.find(([, cue]) => cue.test(sentence)) ?? [];
-    const text = label && `${said.get(label) ?? ""} ${sentence}`;
+    const text = label && `${said.get(label) ?? ""} ${capitalised(sentence)}`;
     if (text && text.length <= MAX_REMARK_CHARS) said.set(label, text);
   }
   return [...said].map(([label, text]) => ({
@@ -92,7 +100,7 @@ export function standingAlone(markdown: string, { opening, blocks }: Reading): s
   const isFragment = blocks.length === 1 && words(markdown).length <= MAX_FRAGMENT_WORDS;
   if (!isFragment && !BARE_REPLY.test(markdown)) return markdown;
   const question =
-    sentences(opening).findLast((sentence) => /[?？؟]\s*$/.test(sentence)) ?? (isFragment ? opening : "");
+    typedSentences(opening).findLast((sentence) => /[?？؟]\s*$/.test(sentence)) ?? (isFragment ? opening : "");
   const isQuotable = question !== "" && question.length <= MAX_REMARK_CHARS;
-  return isQuotable ? `*${capitalised(plainText(withoutPreamble(question)))}* ${markdown}` : markdown;
+  return isQuotable ? `*${capitalised(plainText(question))}* ${markdown}` : markdown;
 }

@@ -1,14 +1,14 @@
 import { countTokens } from "../../model/tokens";
-import { sentences, terms, words } from "../../text/words";
+import { terms, words } from "../../text/words";
 import { DANGLING } from "./cues";
-import { nameFrom } from "./naming";
-import { keyPhrases, phrasesIn } from "./phrases";
-import { capitalised, plainText, withoutPreamble, type Reading } from "./reading";
+import { keyPhrase, phrasesIn } from "./phrases";
+import { capitalised, plainText, typedSentences, type Reading } from "./reading";
 
 /** About 75 Latin letters, or 30 Chinese characters. */
 const MAX_HEADING_TOKENS = 30;
 /** A heading without a topical word needs this many others to say something. */
 const MIN_GENERAL_WORDS = 4;
+const UNMARKED_QUESTION = /^(?:how|what|why|which|where) .*[^.!?:]$/i;
 
 /** From a way of asking to a way of heading. Each is tried in turn on what the last one left. */
 const REWORDINGS: [RegExp, string][] = [
@@ -22,13 +22,13 @@ const REWORDINGS: [RegExp, string][] = [
   [/^compare (.*?)[.?]?$/i, "$1 compared"],
   [/^(how(?: \w+){0,2}?|what|where|when) (?:do|can|should) (?:i|we|you) (?!need|have|be)(.*)\?$/i, "$1 to $2"],
   [/^(?:what(?: is| are|['’]s)|(?:what|how) about|(?:is|are) there) (.*)\?$/i, "$1"],
-  [/^(?:the|an?|some|any) | (?:for|to) me(?=\??$)|,? please(?=\??$)/gi, ""],
+  [/^(?:some of )?(?:the|its|an?|some|any) | (?:for|to) me(?=\??$)|,? please(?=\??$)/gi, ""],
 ];
 
 /** The question of an exchange as a heading, when it makes sense by itself. */
 export function askedHeading({ opening, isTopical }: Reading): string | undefined {
-  return sentences(opening)
-    .map((sentence) => plainText(withoutPreamble(sentence)))
+  return typedSentences(opening)
+    .map((sentence) => plainText(sentence).replace(UNMARKED_QUESTION, "$&?"))
     .flatMap((sentence) => {
       const heading = REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), sentence);
       return /[?？؟]$/.test(sentence) || (!/[.!]$/.test(heading) && heading !== sentence) ? capitalised(heading) : [];
@@ -49,6 +49,5 @@ export function phraseHeading(reading: Reading, title: string): string {
   const stressed = [...reading.weights]
     .filter(([term, weight]) => weight > 1 && !named.has(term))
     .map(([term, weight]): [string, number] => [term, reading.asked.has(term) ? 2 * weight : weight]);
-  const [best, ...others] = keyPhrases(phrasesIn([reading]), new Map(stressed));
-  return best ? nameFrom([best, ...others.filter(({ asked }) => asked)], reading.prose) : "";
+  return capitalised(keyPhrase(phrasesIn([reading]), new Map(stressed)));
 }

@@ -1,11 +1,11 @@
 import { cosine, heaviest, sumWeights, type Weights } from "../../text/weights";
-import { isUnspaced, sentences, terms, words } from "../../text/words";
+import { sentences, terms } from "../../text/words";
 import type { PlanRequest, Subject } from "../engine";
 import { MAX_KEYWORDS } from "../historian/likeness";
 import { LEANS_BACK } from "./cues";
-import { keyPhrases, phrasesIn, type Phrase } from "./phrases";
+import { keyPhrase, phrasesIn } from "./phrases";
 import { capitalised, plainText, type Reading } from "./reading";
-import { fieldsOf, isGeneral, specificity } from "./vocabulary";
+import { fieldsOf, isGeneral, isLanguage, specificity } from "./vocabulary";
 
 const MAX_TITLE_CHARS = 70;
 /** Applied once to a term that the person used, and again if it was in their first message. */
@@ -21,20 +21,27 @@ const topicalTerms = (text: string): string[] => terms(text).filter((term) => !i
 const likenessTo = (weights: Weights, text: string): number =>
   cosine(new Map(topicalTerms(text).map((term) => [term, 1])), weights);
 
-/** Several phrases as one name. Only English is known well enough to join with a word. */
-export function nameFrom(phrases: Phrase[], context: string): string {
-  const [first, second] = phrases.map(({ text }) => text);
-  if (!first || !second || words(first).length > 1) return capitalised(first ?? "");
-  const joint = isUnspaced(first) ? "、" : /\b(?:the|and|is|of)\b/.test(context) ? " and " : ", ";
-  return capitalised(first + joint + second);
+/** The key phrase, and the programming language if one was asked about: "Records (Java)". */
+function ownTitle(phrases: ReturnType<typeof phrasesIn>, weights: Weights): string {
+  const name = capitalised(keyPhrase(phrases, weights));
+  const [term = "", language] = [...phrases].find(([key, { asked }]) => asked && isLanguage(key)) ?? [];
+  return language && !terms(name).includes(term) ? `${name} (${capitalised(language.text)})` : name;
 }
 
-/** The conversation's title without an afterthought, if it names this topic. */
-function titleHint(conversationTitle: string, weights: Weights, isOnlyTopic: boolean): string | null {
-  const whole = plainText(conversationTitle.normalize().slice(0, 500)).replace(/(?:: [^:]*\?|[?？؟].*|\.)$/u, "");
+/** A conversation's title without an afterthought. Null when it is no name for anything. */
+export function tidyTitle(conversationTitle: string): string | null {
+  const whole = plainText(conversationTitle.normalize().slice(0, 500)).replace(
+    /(?:: [^:]*\?|[?？؟].*|\.| (?:help|question|inquiry|explained))$/iu,
+    "",
+  );
   const title = whole.length > MAX_TITLE_CHARS ? whole.replace(/[,;:] .*/, "") : whole;
   if (title.length > MAX_TITLE_CHARS || !/^\.?[\p{L}\p{N}][^<>]*$/u.test(title) || /^[a-z]+$/.test(title)) return null;
-  if (/^(?:new |untitled ?)?(?:chat|conversation)?[\s\d]*$/i.test(title)) return null;
+  return /^(?:new |untitled ?)?(?:chat|conversation)?[\s\d]*$/i.test(title) ? null : capitalised(title);
+}
+
+/** The conversation's title, if it names this topic. */
+function titleHint(conversationTitle: string, weights: Weights, isOnlyTopic: boolean): string | null {
+  const title = tidyTitle(conversationTitle) ?? "";
   const named = topicalTerms(title);
   const leading = heaviest(weights).slice(0, MAX_KEYWORDS);
   // "Python help" names a field and no topic.
@@ -42,7 +49,7 @@ function titleHint(conversationTitle: string, weights: Weights, isOnlyTopic: boo
   const fits = isOnlyTopic
     ? found.length > 1 || found.some((term) => specificity(term) === 1)
     : named.length > 0 && named.every((term) => leading.includes(term));
-  return fits ? capitalised(title) : null;
+  return fits ? title : null;
 }
 
 function continuedTitle(digest: PlanRequest["digest"], weights: Weights): string | undefined {
@@ -85,8 +92,7 @@ export function subjectOf(readings: Reading[], digest: PlanRequest["digest"], is
   const title =
     continuedTitle(digest, weights) ??
     titleHint(conversationTitle, weights, isOnlyTopic && digest.length === 0) ??
-    (nameFrom(keyPhrases(phrases, weights), readings.map(({ opening, prose }) => opening + prose).join(" ")) ||
-      conversationTitle);
+    (ownTitle(phrases, weights) || conversationTitle);
   const fields = fieldsOf(keywords).slice(0, 2);
   return {
     title,

@@ -1,17 +1,14 @@
 import { heaviest, type Weights } from "../../text/weights";
 import { stem, words } from "../../text/words";
-import type { Reading } from "./reading";
+import { withoutAddresses, type Reading } from "./reading";
 
 const MAX_PHRASE_WORDS = 3;
-const MAX_KEY_PHRASES = 2;
-/** A phrase that scores less than this share of the best one is a detail, and no part of the name. */
-const MIN_SHARE = 0.3;
 /** An answer names its subject early. */
 const MINED_CHARS = 1500;
 /** What may stand between the words of a phrase. */
 const JOINTS = new Set(["", " ", "-", "/"]);
 
-export interface Phrase {
+interface Phrase {
   text: string;
   terms: string[];
   count: number;
@@ -48,15 +45,17 @@ function* runsIn(text: string, isTopical: Reading["isTopical"]): Generator<Menti
 export function phrasesIn(readings: Reading[]): Map<string, Phrase> {
   const phrases = new Map<string, Phrase>();
   for (const { opening, prose, isTopical } of readings) {
-    for (const source of [opening, prose.slice(0, MINED_CHARS)]) {
+    const question = withoutAddresses(opening);
+    for (const source of [question, prose.slice(0, MINED_CHARS)]) {
       for (const { text, terms, asNoun } of runsIn(source.normalize(), isTopical)) {
         const key = terms.join(" ");
         const phrase = phrases.get(key) ?? { text, terms, count: 0, asked: false, asNoun: 0 };
-        // A word that is ever written small is no name.
-        if (text !== phrase.text && text === phrase.text.toLowerCase()) phrase.text = text;
+        // A word that is ever written small is no name, and "Drinks" is a better title than "Drink".
+        const small = phrase.text.toLowerCase();
+        if (text === small || (terms.length === 1 && text === `${small}s`)) phrase.text = text;
         phrase.count++;
         phrase.asNoun += asNoun;
-        phrase.asked ||= source === opening;
+        phrase.asked ||= source === question;
         phrases.set(key, phrase);
       }
     }
@@ -64,29 +63,17 @@ export function phrasesIn(readings: Reading[]): Map<string, Phrase> {
   return phrases;
 }
 
-/** The one or two phrases that best name what the weights describe, best first. No two share a word. */
-export function keyPhrases(phrases: Map<string, Phrase>, weights: Weights): Phrase[] {
+/** The phrase that best names what the weights describe, or "". */
+export function keyPhrase(phrases: Map<string, Phrase>, weights: Weights): string {
   const [head = ""] = heaviest(weights);
   const scoreOf = ({ text, terms, count, asked, asNoun }: Phrase): number => {
     const weight = terms.reduce((sum, term) => sum + (weights.get(term) ?? 0), 0);
     const commonest = Math.max(...terms.map((term) => phrases.get(term)?.count ?? 1));
     // Words that met once by chance are no phrase.
-    const firmness = terms.length === 1 ? 0.6 : (count > 1 ? 1 : 0.35) * (count / commonest) ** 0.4;
+    const firmness = terms.length === 1 ? 0.4 : (count > 1 ? 1 : 0.35) * (count / commonest) ** 0.4;
     const nounness = /[^e]ed$|ly$/.test(text) || asNoun < 0 ? 0.3 : 1 + asNoun / (count + 1) / 2;
-    return weight * firmness * nounness * (asked ? 1.3 : 1) * (terms.includes(head) ? 1.5 : 1);
+    return weight * firmness * nounness * (asked ? 1.5 : 1) * (terms.includes(head) ? 1.5 : 1);
   };
-  const ranked = [...phrases.values()]
-    .map((phrase) => ({ phrase, score: scoreOf(phrase) }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score);
-  const least = (ranked[0]?.score ?? 0) * MIN_SHARE;
-  const chosen: Phrase[] = [];
-  for (const { phrase, score } of ranked) {
-    if (chosen.length === MAX_KEY_PHRASES || score < least) break;
-    if (!chosen.some(({ terms }) => terms.some((term) => phrase.terms.includes(term)))) chosen.push(phrase);
-  }
-  // Two that were also used as one, as in "Google interview", are better that way.
-  const keys = chosen.map(({ terms }) => terms.join(" "));
-  const joined = phrases.get(keys.join(" ")) ?? phrases.get(keys.reverse().join(" "));
-  return joined ? [joined] : chosen;
+  const scores = [...phrases.values()].map((phrase): [string, number] => [phrase.text, scoreOf(phrase)]);
+  return heaviest(new Map(scores.filter(([, score]) => score > 0)))[0] ?? "";
 }

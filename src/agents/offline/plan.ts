@@ -24,11 +24,10 @@ export async function planTopics({ passages, digest }: PlanRequest): Promise<Top
   const readings: Reading[] = [];
   let inChore = false;
   for (const passage of passages) {
-    const reading = read(passage);
+    const reading = await read(passage);
     const { opening, asked } = reading;
     inChore = CHORE.test(opening) || (inChore && asked.size <= (FOLLOWS_UP.test(opening) ? MAX_RETOUCH_TERMS : 0));
     if (!inChore && !isSmallTalk(reading)) readings.push(reading);
-    await breathe();
   }
   const groups = (await groupBySubject(readings)).filter((group) => group.some(teaches));
   const topics: Topic[] = [];

@@ -1,8 +1,10 @@
+import { breathe } from "../../breathe";
 import { blockSpans, isHeading } from "../../text/markdown";
 import { isUnspaced, sentences, stem, stopWordTest, words } from "../../text/words";
-import type { Weights } from "../../text/weights";
+import { addWeights, type Weights } from "../../text/weights";
 import type { Passage } from "../engine";
-import { ASKS_BACK, FILLER, PREAMBLE } from "./cues";
+import { ASKS_BACK, CAVEAT, FILLER, NEGATION, PREAMBLE } from "./cues";
+import { splitSentences } from "./extract/clauses";
 import { isGeneral } from "./vocabulary";
 
 /** Cues are looked for in this much of a message. What follows is pasted material. */
@@ -11,6 +13,12 @@ const OPENING_CHARS = 600;
 const ASKED_WEIGHT = 1;
 const CODE_WEIGHT = 0.3;
 const MIN_LIST_ITEMS = 3;
+/** Enough of an answer to tell its language. */
+const SAMPLE_CHARS = 1000;
+/** Pictures that end one sentence or open the next. Signs such as ⚠️ and ✅ say something, and are not among them. */
+const DECORATION = /^(?:(?![✅❌❗⛔🚫])\p{Emoji_Presentation}\uFE0F?\s*)+(?=[\p{Lu}¿¡*]|$)/u;
+/** The frames of a stack trace. Its last line, the error, is not indented. */
+const FRAME = /^(?:Traceback .*|(?: {2,8}|\t)(?![-*+] |\d+[.)] ).*)\n?/gm;
 const ACRONYM = /^[A-Z]{3,4}$/;
 
 export interface Block {
@@ -32,7 +40,7 @@ export interface Reading {
   /** The topical stems of the opening. */
   asked: Set<string>;
   /** How much each topical stem says about the exchange. */
-  weights: Weights;
+  readonly weights: Weights;
   isTopical: (word: string) => boolean;
 }
 
@@ -49,16 +57,29 @@ export const plainText = (markdown: string): string =>
     .replace(/\s+/g, " ")
     .trim();
 
-export function withoutPreamble(sentence: string): string {
-  const rest = sentence.replace(PREAMBLE, "");
+function withoutPreamble(sentence: string): string {
+  const rest = sentence.replace(DECORATION, "").replace(PREAMBLE, "");
   return rest === sentence ? sentence : capitalised(rest);
 }
 
-function withoutFiller(paragraph: string, isLast: boolean): string {
+/** The sentences of a person's message, who may not begin them with a capital, without their opening words. */
+export const typedSentences = (message: string): string[] =>
+  sentences(message)
+    .flatMap((sentence) => splitSentences(sentence.trim()))
+    .map(withoutPreamble);
+
+/** A short exclamation that states nothing exact and warns of nothing. */
+const isCheer = (sentence: string): boolean =>
+  /^[^\d`*]{0,60}[!！]\s*$/.test(sentence) && !CAVEAT.test(sentence) && !NEGATION.test(sentence);
+
+/** `isLast` drops a closing question, and `isSignOff` a closing cheer as well. */
+function withoutFiller(paragraph: string, isLast: boolean, isSignOff: boolean): string {
   const kept = sentences(paragraph)
     .map(withoutPreamble)
-    .filter((sentence) => sentence.length > 250 || !FILLER.test(sentence));
-  while (isLast && ASKS_BACK.test(kept.at(-1)?.slice(-250) ?? "")) kept.pop();
+    .filter((sentence) => sentence.length > 250 || (sentence && !FILLER.test(sentence)));
+  const isParting = (sentence = ""): boolean =>
+    ASKS_BACK.test(sentence.slice(-250)) || (isSignOff && isCheer(sentence));
+  while (isLast && isParting(kept.at(-1))) kept.pop();
   return kept.join("").trim();
 }
 
@@ -77,21 +98,26 @@ function partsOf(block: Block): Block[] {
   return parts.filter(({ markdown }) => markdown);
 }
 
-function answerBlocks(answer: string): Block[] {
+async function answerBlocks(answer: string): Promise<Block[]> {
   const blocks: Block[] = [];
+  const { length } = answer.trimEnd();
   let heading = "";
   let isOffered = false;
   for (const { type, start, end } of blockSpans(answer)) {
     const text = answer.slice(start, end);
     if (isHeading({ type }) || /^\*\*[^*\n]{1,60}\*\*:?$/.test(text)) {
       const [line = ""] = text.slice(0, OPENING_CHARS).split("\n");
-      heading = plainText(line).replace(/^[^\p{L}\p{N}]*(?:(?:Step )?\d+[.):] )?|:$/gu, "");
+      heading = plainText(line).replace(
+        /^[^\p{L}\p{N}]*(?:(?:Step )?\d+[.):] )?|:?[\s\p{Extended_Pictographic}\uFE0F]*$/gu,
+        "",
+      );
     } else if (type !== "HorizontalRule") {
-      const markdown = type === "Paragraph" ? withoutFiller(text, end >= answer.trimEnd().length) : text;
+      const markdown = type === "Paragraph" ? withoutFiller(text, end >= length, blocks.length > 0) : text;
       // The list after "Would you like me to:" goes with it.
       if (!(isOffered && type.endsWith("List"))) blocks.push(...partsOf({ type, markdown, heading }));
-      isOffered = !markdown && /\b(?:me to|I can(?: also)?):$/.test(text);
+      isOffered = !markdown.endsWith(":") && /\b(?:me to|I can(?: also)?|share|tell me|provide|know):$/.test(text);
     }
+    await breathe();
   }
   return blocks;
 }
@@ -101,30 +127,52 @@ function openingOf(message: string): string {
   return prose
     .map(({ start, end }) => message.slice(start, end))
     .join("\n")
+    .replace(FRAME, "")
     .slice(0, OPENING_CHARS);
 }
 
-const withoutAddresses = (text: string): string => text.replace(/https?:\/\/\S+/g, "");
+/** Where a link or a tag leads is not what a text is about. */
+export const withoutAddresses = (text: string): string =>
+  text.replace(/https?:\/\/\S+|\[\[[^[\]]*\]\]|\B#[a-z][\w/-]*/g, "…");
 
-export function read(passage: Passage): Reading {
+export async function read(passage: Passage): Promise<Reading> {
   const opening = openingOf(passage.user);
-  const blocks = answerBlocks(passage.assistant);
+  const blocks = await answerBlocks(passage.assistant);
   const textOf = (chosen: Block[]): string => withoutAddresses(chosen.map(({ markdown }) => markdown).join("\n"));
   const prose = textOf(blocks.filter((block) => !isCode(block)));
-  const [askedWords, proseWords] = [words(withoutAddresses(opening)), words(prose)];
-  const isStopWord = stopWordTest([...askedWords, ...proseWords]);
+  const askedWords = words(withoutAddresses(opening));
+  const isStopWord = stopWordTest([...askedWords, ...words(prose.slice(0, SAMPLE_CHARS))]);
   const isTopical = (word: string): boolean =>
+    !isStopWord(word) &&
     (word.length > 1 || isUnspaced(word)) &&
     /^\p{L}/u.test(word) &&
-    (ACRONYM.test(word) || !isGeneral(stem(word))) &&
-    !isStopWord(word);
-  const topical = (all: string[]): string[] => all.filter(isTopical).map(stem);
+    (!isGeneral(stem(word)) || ACRONYM.test(word));
+  const asked = new Set(askedWords.filter(isTopical).map(stem));
 
-  const weights: Weights = new Map();
-  for (const term of topical(proseWords)) weights.set(term, (weights.get(term) ?? 0) + 1);
-  for (const [term, count] of weights) weights.set(term, 1 + Math.log(count));
-  const asked = new Set(topical(askedWords));
-  for (const term of asked) weights.set(term, (weights.get(term) ?? 0) + ASKED_WEIGHT);
-  for (const term of topical(words(textOf(blocks.filter(isCode))))) weights.set(term, weights.get(term) ?? CODE_WEIGHT);
-  return { passage, opening, blocks, prose, asked, weights, isTopical };
+  const topicalCounts = (text: string): Weights => {
+    const counts = addWeights(
+      new Map(),
+      words(text).map((word) => [word, 1]),
+    );
+    return addWeights(
+      new Map(),
+      [...counts].flatMap(([word, count]) => (isTopical(word) ? [[stem(word), count]] : [])),
+    );
+  };
+  const weigh = (): Weights => {
+    const weights = topicalCounts(prose);
+    for (const [term, count] of weights) weights.set(term, 1 + Math.log(count));
+    for (const term of asked) weights.set(term, (weights.get(term) ?? 0) + ASKED_WEIGHT);
+    for (const term of topicalCounts(textOf(blocks.filter(isCode))).keys())
+      weights.set(term, weights.get(term) ?? CODE_WEIGHT);
+    return weights;
+  };
+  let weights: Weights | undefined;
+  return {
+    ...{ passage, opening, blocks, prose, asked, isTopical },
+    // Drafting seldom needs them.
+    get weights() {
+      return (weights ??= weigh());
+    },
+  };
 }

@@ -42,8 +42,8 @@ const GENERAL = stemsOf(`
 export const isGeneral = (term: string): boolean => GENERAL.has(term);
 
 const FIELDS = Object.entries({
-  programming: `api bash bug c# c++ code compiler css database debug function git html java javascript json python react
-    regex runtime rust script sql sqlite postgresql typescript variable exception import library module package`,
+  programming: `api bash bug c# c++ code compiler css database debug function git html javascript json python react regex
+    runtime script sql sqlite postgresql typescript variable exception import library module package dataframe numpy django`,
   computing: `backup browser cloud computer disk dns docker firewall laptop linux nas network port protocol router server
     software ssh systemd tcp windows wifi`,
   devices: "android battery camera charger display headphones iphone phone processor screen smartphone tablet",
@@ -63,10 +63,15 @@ const FIELDS = Object.entries({
   science: "atom biology cell chemistry equation formula molecule physics probability statistics theorem",
 }).map(([tag, list]) => ({ tag, cues: stemsOf(list) }));
 
+/** Some are also an island or an animal, so only those in the list above point to a field. */
+const LANGUAGES = stemsOf("bash c# c++ css java javascript kotlin pandas php python ruby rust sql swift typescript");
+
+export const isLanguage = (term: string): boolean => LANGUAGES.has(term);
+
 const UMBRELLAS = FIELDS.find(({ tag }) => tag === "programming")?.cues;
 
 /** Hundreds of chats may be about Python or SQL. Such a word is a topic's field, and says little of its subject. */
-export const specificity = (term: string): number => (UMBRELLAS?.has(term) ? 0.4 : 1);
+export const specificity = (term: string): number => (UMBRELLAS?.has(term) || isLanguage(term) ? 0.4 : 1);
 
 const MIN_CUES = 2;
 /** These count twice. */

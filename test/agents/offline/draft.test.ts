@@ -25,6 +25,76 @@ it("opens with a lead, and heads later answers by what was asked", async () => {
   expect(operations.map(({ section }) => section)).toEqual(["", "How to store a loaf"]);
 });
 
+it.each([
+  ["Ah, that's the key clue! 🎯 The oven is cold.\n\nYou've got this! 💪 Keep me posted.", ["The oven is cold."]],
+  [
+    "Gute Frage! Brot braucht sehr viel Hitze.\n\nWenn du möchtest, kann ich mehr sagen. Sag Bescheid! 😊",
+    ["Brot braucht sehr viel Hitze."],
+  ],
+  [
+    "Add steam at the start.\n\nTo help further, could you share:\n\n1. Your oven?\n2. Your flour?",
+    ["Add steam at the start."],
+  ],
+  ["Add steam.\n\n⚠️ Never pour water on hot glass!", ["Add steam.", "⚠️ Never pour water on hot glass!"]],
+])("keeps only the substance of %j", async (answer, kept) => {
+  expect(texts(await draft(says("a", answer)))).toEqual(kept);
+});
+
+it("keeps the error of a pasted stack trace, and not its frames", async () => {
+  const trace = `Traceback (most recent call last):\n${'  File "bake.py", line 3\n    bake()\n'.repeat(30)}KeyError: 'rye'`;
+  expect(texts(await draft(chat("a", [[trace, "The key is missing."]])))).toEqual([
+    "The key is missing.",
+    "**Error:** KeyError: 'rye'",
+  ]);
+});
+
+describe("code", () => {
+  const script = (last) => `\`\`\`python\nimport pandas as pd\ndf = pd.read_csv("loaves.csv")\n${last}\n\`\`\``;
+  const [first, second] = [script("print(df.head())"), script("print(df.tail(3))")];
+  const opening = ["How do I read it?", `Use pandas. Run this:\n\n${first}`];
+  const revision = ["Wrong end.", `Here is the updated script:\n\n${second}`];
+
+  it("gives way to its new version, which cites both", async () => {
+    const operations = await draft(chat("a", [opening, revision]));
+    expect(texts(operations)).toEqual(["Use pandas.", "Here is the updated script:", second]);
+    expect(operations[2].anchors).toEqual(["a0", "a1"]);
+  });
+
+  it("is revised in place when an earlier slice wrote it", async () => {
+    const operations = await draft(chat("old", [revision]), onPage(first));
+    expect(operations.filter(({ op }) => op !== "confirm")).toMatchObject([{ op: "revise", markdown: second }]);
+  });
+
+  it("stays beside code for another job, from the same answer or from another chat", async () => {
+    for (const passages of [
+      chat("a", [opening, ["And the last rows?", second]]),
+      says("a", `${first}\n\n${revision[1]}`),
+      [...chat("a", [opening]), ...chat("b", [revision])],
+    ]) {
+      expect(texts(await draft(passages))).toEqual(expect.arrayContaining([first, second]));
+    }
+  });
+
+  it("is kept when it is longer than the text may be", async () => {
+    const long = script("bake()\n".repeat(1200));
+    expect(
+      texts(await draft(says("a", `Bake at 220 °C, and never open the door.\n\nDone.\n\n- a\n\n${long}`))),
+    ).toContain(long);
+  });
+});
+
+it("keeps two answers' lists apart when both have the same heading", async () => {
+  const answer = (grain) => `It takes an hour.\n\n## Dough recipe 🍞\n\n- 500 g ${grain}`;
+  const operations = await draft([
+    ...says("a", answer("rye")),
+    ...chat("b", [["spelt version", answer("spelt")]], "Spelt loaf"),
+  ]);
+  expect(operations.filter(({ markdown }) => markdown?.startsWith("-")).map(({ section }) => section)).toEqual([
+    "Dough recipe",
+    "Spelt loaf: Dough recipe",
+  ]);
+});
+
 it("gives a bare yes its question", async () => {
   expect(texts(await draft(chat("a", [["Can bread be frozen?", "Yes."]])))).toEqual(["*Can bread be frozen?* Yes."]);
 });
@@ -104,6 +174,11 @@ describe("another chat's statement", () => {
     ["add", "Bake the loaf at 220 °C.", "Bake the loaf at 428 °F."],
     ["add", "For 2 loaves, use 20 g of salt.", "For 4 loaves, use 40 g of salt."],
     ["add", "The iPhone 13 battery lasts 19 hours.", "The iPhone 14 battery lasts 20 hours."],
+    [
+      "add",
+      "Boil eggs for 6 minutes. The yolk is runny and the white set.",
+      "Boil eggs for 11 minutes. The yolk is firm and the white set.",
+    ],
     ["add", "Salt the dough before the first rise.", "Salt the dough after the first rise."],
   ])("is a %s: %s / %s", async (op, one, other) => {
     for (const [first, second] of [

@@ -29,6 +29,21 @@ it("gives the chat's title only to the topic that it names", async () => {
   expect(topics.map(({ title }) => title)).toEqual(["Feeding a rye starter", "Bicycle chain"]);
 });
 
+it.each([
+  ["Records (Java)", "Java", "explain records in Java", "Records declare immutable data. Records need Java 16."],
+  ["Python asyncio", "Python asyncio help", "Is asyncio in Python parallel?", "No, asyncio runs 1 thread in Python."],
+])("names the page %s", async (title, chatTitle, ...exchange) => {
+  expect(await plan([exchange], chatTitle)).toMatchObject([{ title }]);
+});
+
+it("keeps apart two short notes that share a field's words and no name", async () => {
+  const [[coldBrew], [press]] = await Promise.all([
+    plan([["Cold brew ratio?", "Use 1:5 coffee to water by weight, and steep coarse grounds."]], "Cold brew"),
+    plan([["French press ratio?", "Use 1:15 coffee to water by weight, and steep coarse grounds."]], "French press"),
+  ]);
+  expect((await offlineEngine.judge({ pairs: [[coldBrew, press]], conversationIds: [] })).value).toEqual(["related"]);
+});
+
 it("continues a page that an earlier slice began", async () => {
   const digest = [{ title: "Looking after a starter", gist: "A rye starter needs flour and water." }];
   expect((await plan([SMELL], "New chat", digest))[0].title).toBe("Looking after a starter");
@@ -45,6 +60,8 @@ it.each([
       ["Make it shorter", "Please settle the invoice by Friday, 3 May."],
     ],
   ],
+  ["a note", [["can you write a quick note to my landlord", "Hi Mr. Patel,\n\nThe tap has leaked since 3 May."]]],
+  ["a translation", [['translate "see you at 3" into French', "À tout à l'heure, à 15 h."]]],
   ["an unanswered question", [["How do I feed a rye starter?", ""]]],
 ])("makes no topic of %s", async (_, exchanges) => {
   expect(await plan(exchanges)).toEqual([]);
