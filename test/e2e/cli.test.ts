@@ -144,7 +144,7 @@ describe("before a run", () => {
   it("a tight cap is pointed out, with one under which a single batch does", async () => {
     const [vault, input] = [scratchFolder(), exportFile([march(), tyres()])];
     const { stderr } = await withClaude("estimate", input, vault, "--batch-api", "--max-cost", "0.03");
-    expect(stderr).toContain("2 batches");
+    expect(stderr).toContain("several batches (about 2)");
     const roomy = /A cap of \$([\d.]+\d)/.exec(stderr)![1];
     expect((await withClaude("batch", input, vault, "--batch-api", "--max-cost", roomy)).stderr).not.toContain("cap");
     expect(mock.api.batches).toHaveLength(1);

@@ -26,7 +26,7 @@ export function capAdvice(estimate: Estimate, capUsd: number): string | null {
   if (costUsd > capUsd || (!mayStop && batches <= 1)) return null;
   const roomy = ESTIMATE_MARGIN * (batch ? costUsd - batch.costUsd + batch.heldUsd : costUsd);
   const effects = [
-    ...(batches > 1 ? [`the drafts will go out as about ${batches} batches, each with its own wait`] : []),
+    ...(batches > 1 ? [`the drafts will go out as several batches (about ${batches}), each with its own wait`] : []),
     ...(mayStop ? ["the run may stop short of its end, to be resumed"] : []),
   ];
   return (
