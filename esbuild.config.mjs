@@ -1,5 +1,5 @@
 // node esbuild.config.mjs [--watch] [--only plugin|bin] [--out DIR]
-import { readFile } from "node:fs/promises";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build, context } from "esbuild";
@@ -32,6 +32,13 @@ const shared = {
   logLevel: values.watch ? "info" : "warning",
 };
 
+const dist = join(values.out, "dist");
+if (values.only !== "plugin") {
+  await rm(dist, { recursive: true, force: true });
+  await mkdir(dist, { recursive: true });
+  await writeFile(join(dist, "package.json"), '{ "type": "module" }\n');
+}
+
 const targets = {
   // Node's built-ins are not external, so a leak fails the build instead of failing on a phone.
   plugin: {
@@ -43,11 +50,14 @@ const targets = {
     inject: ["src/obsidian/buffer.ts"],
   },
   bin: {
-    entryPoints: ["src/cli/main.ts"],
-    outfile: join(values.out, "dist/insightmesh.js"),
+    entryPoints: { insightmesh: "src/cli/main.ts" },
+    outdir: dist,
+    // Parsing all the code takes twice as long as starting Node, so each command loads only its own.
+    format: "esm",
+    splitting: true,
     platform: "node",
     target: "node20",
-    banner: { js: "#!/usr/bin/env node" },
+    banner: { js: "#!/usr/bin/env node\nconst require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   },
 };
 

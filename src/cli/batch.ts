@@ -2,7 +2,6 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { capAdvice } from "../agents/claude/cap-advice";
 import type { Estimate } from "../agents/claude/estimate";
-import { overlapOf } from "../agents/claude/overlap";
 import { reviewersOf } from "../agents/engine";
 import { messageOf, UserError } from "../errors";
 import { isFlat, type Conversation } from "../exports/conversation";
@@ -93,10 +92,8 @@ async function selectionFor(
   return selection;
 }
 
-function estimator(wiki: Wiki, { entries, options }: Selection, flags: BatchFlags): (batchApi: boolean) => Estimate {
-  const known = { ...options, overlap: overlapOf(entries, wiki.catalog.pages()) };
-  return (batchApi) => estimateOf({ entries, options: { ...known, batchApi } }, modelSettings(flags));
-}
+const estimateFor = ({ entries, options }: Selection, flags: BatchFlags, batchApi = options.batchApi): Estimate =>
+  estimateOf({ entries, options: { ...options, batchApi } }, modelSettings(flags));
 
 function overCap({ costUsd }: Estimate, { maxCost, batchApi }: BatchFlags): string | null {
   if (costUsd <= maxCost) return null;
@@ -107,8 +104,7 @@ function overCap({ costUsd }: Estimate, { maxCost, batchApi }: BatchFlags): stri
 export async function estimate(input: string, flags: BatchFlags): Promise<void> {
   const { wiki, read } = await preflight(input, flags, false);
   const selection = await selectionFor(wiki, read(), input, flags);
-  const estimateFor = estimator(wiki, selection, flags);
-  const [live, batched] = [estimateFor(false), estimateFor(true)];
+  const [live, batched] = [estimateFor(selection, flags, false), estimateFor(selection, flags, true)];
   const asked = flags.batchApi ? batched : live;
   const { entries, exchanges } = selection;
   const figures = ({ costUsd, seconds }: Estimate): object => ({ cost_usd: Number(costUsd.toFixed(6)), seconds });
@@ -134,7 +130,7 @@ export async function batch(input: string, flags: BatchFlags): Promise<void> {
   const controls = processControls();
   await recover(wiki, controls);
   const selection = await selectionFor(wiki, read(), input, flags);
-  const expected = estimator(wiki, selection, flags)(selection.options.batchApi);
+  const expected = estimateFor(selection, flags);
   const refusal = overCap(expected, flags);
   if (refusal) throw new UserError(`${refusal} Nothing was spent.`, 2);
   const advice = capAdvice(expected, flags.maxCost);

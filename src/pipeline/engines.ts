@@ -1,3 +1,4 @@
+import { ESTIMATE_MARGIN } from "../agents/claude/cap-advice";
 import { claudeEngine } from "../agents/claude/engine";
 import { estimateCost, type Estimate } from "../agents/claude/estimate";
 import type { Engine } from "../agents/engine";
@@ -13,9 +14,6 @@ export type ModelSettings = Omit<ClientOptions, "store" | "logsFolder" | "fresh"
 
 /** Measured on two cores, writing included. */
 const OFFLINE_TOKENS_PER_SECOND = 100_000;
-
-/** A run may cost this much more than its estimate. */
-const ESTIMATE_MARGIN = 1.25;
 
 export function modelClient(
   wiki: Wiki,

@@ -6,7 +6,7 @@ import { Ledgers } from "../wiki/ledgers";
 import { WikiSearch } from "../wiki/search/search";
 import { processedAnchors } from "../wiki/source-record";
 import type { Wiki } from "../wiki/wiki";
-import { engineFor } from "./engines";
+import { engineFor, modelClient, type ModelSettings } from "./engines";
 import { writeIndex } from "./journal";
 import { newRunId, Queue, type Entry, type RunOptions } from "./queue";
 import { reviewImport } from "./review/after-import";
@@ -65,8 +65,10 @@ export function resumeImport(wiki: Wiki, { key, options, entries }: Queue, contr
 }
 
 /** Gives up what is left of a run. Its finished work stays. */
-export function discardImport(wiki: Wiki, queue: Queue, controls: Controls): Promise<void> {
+export function discardImport(wiki: Wiki, queue: Queue, controls: Controls, settings: ModelSettings): Promise<void> {
   return withSession(wiki, controls, async (session) => {
+    if (queue.options.batchApi)
+      await modelClient(wiki, settings, { onNotice: session.warn }).cancelBatches(queue.entries.map(({ id }) => id));
     await queue.discard();
     await writeIndex(session);
   });

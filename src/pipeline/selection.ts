@@ -1,3 +1,4 @@
+import { overlapOf, type Overlap } from "../agents/claude/overlap";
 import { UserError } from "../errors";
 import type { Conversation } from "../exports/conversation";
 import { shortId } from "../text/hash";
@@ -28,7 +29,7 @@ interface Refusal {
 
 /** What an import of some conversations would do. Making one spends and writes nothing. */
 export interface Selection {
-  options: ImportOptions;
+  options: ImportOptions & { overlap: Overlap };
   /** The same request gives the same key, which is how it finds the queue of a run that was cut short. */
   key: string;
   /** Oldest first, each with something to process. */
@@ -124,7 +125,15 @@ export async function selectConversations(
   const oldestFirst = waiting.sort((a, b) => (a.order < b.order ? -1 : 1)).map(({ entry }) => entry);
   const entries = capped(oldestFirst, maxExchanges ?? Infinity);
   const key = shortId(engine, Number(reprocess), Number(forceResume), maxExchanges ?? 0, contents.sort().join());
-  return { options, key, entries, ...left, exchanges: exchangesIn(entries), twins: twinWarning(wiki.catalog, ids) };
+  const overlap = overlapOf(entries, wiki.catalog.pages());
+  return {
+    options: { ...options, overlap },
+    key,
+    entries,
+    ...left,
+    exchanges: exchangesIn(entries),
+    twins: twinWarning(wiki.catalog, ids),
+  };
 }
 
 /** The first so many exchanges of all. */

@@ -71,7 +71,8 @@ async function addUnfinished(el: HTMLElement, modal: ImportModal): Promise<void>
   const wiki = await context.wiki();
   for (const queue of await Queue.pending(wiki)) {
     const { controlEl } = new Setting(el).setName("Unfinished import").setDesc(describeQueue(queue));
-    const discard = (): Promise<void> => discardImport(wiki, queue, context.controls).then(() => modal.showFiles());
+    const discard = (): Promise<void> =>
+      discardImport(wiki, queue, context.controls, context.modelSettings()).then(() => modal.showFiles());
     addButton(controlEl, "Discard", () => context.attempt(discard));
     addButton(controlEl, queue.ended ? "Retry" : "Resume", () => modal.resume(queue));
   }

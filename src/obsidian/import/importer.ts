@@ -60,7 +60,7 @@ export class Importer {
     if (!queue) return markUnfinished(context.app, false);
     this.notice = offer(context, `An import was interrupted. ${describeQueue(queue)}`, {
       Resume: () => this.open().resume(queue),
-      Discard: () => discardImport(wiki, queue, context.controls),
+      Discard: () => discardImport(wiki, queue, context.controls, context.modelSettings()),
     });
   }
 

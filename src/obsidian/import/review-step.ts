@@ -1,4 +1,5 @@
 import { type ButtonComponent, Setting } from "obsidian";
+import { capAdvice } from "../../agents/claude/cap-advice";
 import type { Reviewer, ReviewSwitches } from "../../agents/engine";
 import { messageOf } from "../../errors";
 import { estimateOf, newestThatFit } from "../../pipeline/engines";
@@ -13,11 +14,6 @@ import type { Archive, Row } from "./archive";
 import type { ImportModal } from "./modal";
 
 const TRIAL_SIZE = 10;
-
-/** A batch holds money back for the longest replies that it could get: about this many times the estimate. */
-const BATCH_RESERVE = 5;
-const SEVERAL_BATCHES =
-  "With the spending cap this close, the drafts may go in several batches, each with its own wait. Obsidian must be open to send the next. A higher cap sends them at once, for the same price.";
 
 export interface Request extends ReviewSwitches {
   archive: Archive;
@@ -180,14 +176,14 @@ export class ReviewStep {
   /** Lets the run start if it is within the cap, and otherwise offers smaller ones. */
   private judge(selection: Selection): void {
     const settings = this.modal.context.modelSettings();
-    const { costUsd } = estimateOf(selection, settings);
-    const fits = costUsd <= settings.maxCostUsd;
+    const estimate = estimateOf(selection, settings);
+    const fits = estimate.costUsd <= settings.maxCostUsd;
     this.ready = selection;
     this.request.batchApi = selection.options.batchApi;
     this.start.setDisabled(!fits);
     this.verdictEl.empty();
-    if (fits && selection.options.batchApi && costUsd * BATCH_RESERVE > settings.maxCostUsd)
-      addMessage(this.verdictEl, "warning", SEVERAL_BATCHES);
+    const advice = capAdvice(estimate, settings.maxCostUsd);
+    if (advice) addMessage(this.verdictEl, "warning", advice);
     if (fits) return void (this.summaryEl.isActiveElement() && this.start.buttonEl.focus());
 
     const over = `That is over your spending cap of ${dollars(settings.maxCostUsd)}. Import fewer, or raise the cap in the settings.`;
