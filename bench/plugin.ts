@@ -56,7 +56,7 @@ export async function importThroughModal(host: Host, path: string) {
   const longestTask = await watchTasks(host);
   await page.getByLabel("Select all that match").check();
   await page.getByRole("button", { name: /^Continue with/ }).click();
-  await page.getByRole("button", { name: "Import", exact: true }).waitFor();
+  await page.getByRole("button", { name: "Import", exact: true, disabled: false }).waitFor();
   const ms = await untilPainted(host, { click: "^Import$" }, ".modal-title", "Import finished");
   return { ms, longestTask: await longestTask() };
 }

@@ -9,13 +9,27 @@ import { planWave, type Member } from "./plan-wave";
 import type { Chat, Entry, Queue } from "./queue";
 import { recordFailures, recordWave, type Finished } from "./record-wave";
 import type { Session } from "./session";
-import { exchangesIn, packed, slicesOf } from "./slices";
+import { exchangesIn, slicesOf } from "./slices";
 import { recordedProgress } from "./standing";
 import { storedWave, wavePath, type Slice, type Wave } from "./wave";
 
 /** Bounds on what a wave holds in memory. With Message Batches all of an ordinary archive is one wave. */
 const LIVE_WAVE_TOKENS = 1_000_000;
 const BATCHED_WAVE_TOKENS = 40_000_000;
+
+/** Slices of one conversation in a live wave. Drafted together, a subject that runs through them is paid for once. */
+const LIVE_WAVE_DEPTH = 4;
+
+/** What is written under one commit: never two checkpoints of a conversation, so that its history has each of them. */
+function commitsOf(slices: Slice[]): Slice[][] {
+  const commits: Slice[][] = [];
+  for (const slice of slices) {
+    const last = commits.at(-1);
+    if (last && last.length < WAVE_WIDTH && last.at(-1)?.conversationId !== slice.conversationId) last.push(slice);
+    else commits.push([slice]);
+  }
+  return commits;
+}
 
 /** Works through a queue, wave by wave. One conversation is a wave of one. */
 export class Run {
@@ -60,7 +74,7 @@ export class Run {
     await recordFailures(this.session, this.queue, failed);
   }
 
-  /** The next slice of each of the first conversations: by order and never by timing, so that a resumed run agrees. */
+  /** The next slices of the first conversations: by order and never by timing, so that a resumed run agrees. */
   private async nextMembers(): Promise<Member[]> {
     const { batchApi } = this.queue.options;
     const members: Member[] = [];
@@ -70,7 +84,7 @@ export class Run {
       const chat = await this.queue.chat(entry.id);
       const member = chat && (await this.member(entry, chat));
       if (member) {
-        const ranges = batchApi ? member.ranges : member.ranges.slice(0, 1);
+        const ranges = batchApi ? member.ranges : member.ranges.slice(0, LIVE_WAVE_DEPTH);
         members.push({ ...member, ranges });
         room -= ranges.reduce((total, { tokens }) => total + tokens, 0);
       } else await this.release(entry.id);
@@ -126,8 +140,7 @@ export class Run {
     const { slices, drafts } = await draftWave(this.engine, this.jobs, wave, chats);
     const seconds = { synthesis: wave.seconds.planning + this.jobs.seconds, historian: wave.seconds.resolving };
 
-    // A batched wave is written in parts of a live wave's size.
-    const parts = packed(slices, () => 1, WAVE_WIDTH);
+    const parts = commitsOf(slices);
     this.jobs.begin("writing", parts.length);
     await wiki.refresh();
     for (const part of parts) {

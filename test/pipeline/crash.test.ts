@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { chat, exportFile, june, march, STARTER, tyres } from "../support/chats";
+import { chat, exportFile, june, longPairs, march, STARTER, tyres } from "../support/chats";
 import { FaultyStore, type Fault } from "../support/faulty-store";
 import { TestVault } from "../support/vault";
 import { useMockApi } from "../support/with-api";
@@ -55,6 +55,15 @@ describe.each([{ torn: false }, { torn: true }])("a run that is stopped at any w
         if (!lostWrites.some((path) => path.includes("/replies/"))) expect(repeats).toBe(0);
       },
     );
+  });
+});
+
+it("finishes a long conversation that is stopped between the commits of its checkpoints", async () => {
+  const input = exportFile([chat("long", "Pottery", longPairs(210, 10))]);
+  const job = (vault: TestVault, store?: FaultyStore) => vault.import(input, { store, api: mock.api });
+  await sweep(new TestVault(), { torn: true, only: /journal|checkpoint\.json|\/[^/]*Pottery\.md$/ }, job, () => {
+    const requests = mock.api.calls.map(({ body }) => JSON.stringify(body));
+    expect(new Set(requests).size).toBe(requests.length);
   });
 });
 

@@ -105,7 +105,7 @@ function roundsOf(wave: SliceSize[], pageTokens: number): Record<"planning" | "j
   return { planning, judging, drafting };
 }
 
-/** Each wave takes the next slice of the first conversations that have one. */
+/** A conversation's slices are planned in turn, so each counts as a wave of its own here. */
 function wavesOf(sizes: SliceSize[][]): SliceSize[][] {
   const waves: SliceSize[][] = [];
   let first = 0;
