@@ -141,14 +141,14 @@ describe("when the API fails", () => {
   });
 
   it("stops at the cap without passing it, and goes on from there without paying twice", async () => {
-    const [vault, chats] = [new TestVault(), [chat("long", "Pottery", longPairs(600))]];
+    const [vault, chats] = [new TestVault(), [chat("long", "Pottery", longPairs(1300, 10))]];
     const maxCostUsd = 0.9 * (await new TestVault().import(chats, { api: mock.api })).cost_usd;
     mock.api.calls.length = 0;
     const stopped = await vault.import(chats, { api: mock.api, maxCostUsd });
     expect(stopped.status).toBe("interrupted");
     expect(stopped.exchanges_processed).toBeGreaterThan(0);
     expect(mock.api.costUsd).toBeLessThanOrEqual(maxCostUsd);
-    expect((await resume(vault)).exchanges_processed).toBe(600 - stopped.exchanges_processed);
+    expect((await resume(vault)).exchanges_processed).toBe(1300 - stopped.exchanges_processed);
     const finished = mock.api.calls.filter(({ finished }) => finished).map(({ body }) => JSON.stringify(body));
     expect(new Set(finished).size).toBe(finished.length);
   });
