@@ -57,7 +57,9 @@ const targets = {
     splitting: true,
     platform: "node",
     target: "node20",
-    banner: { js: "#!/usr/bin/env node\nconst require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+    banner: {
+      js: "#!/usr/bin/env node\nconst require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+    },
   },
 };
 

@@ -7,7 +7,7 @@ import { KEY } from "./support";
 export async function inHost<T>({ api, ...options }: HostOptions & { api?: MockApi }, job: (host: Host) => Promise<T>) {
   const settings = api ? { apiKeySecret: "key", baseUrl: api.url } : { engine: "offline" };
   const host = await openHost({ settings, secrets: { key: KEY }, ...options });
-  host.page.setDefaultTimeout(30 * 60_000);
+  host.page.setDefaultTimeout(120_000);
   return job(host).finally(() => host.close());
 }
 

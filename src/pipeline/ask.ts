@@ -92,6 +92,7 @@ export class Dialogue {
       if (!(error instanceof RunStopped && error.reason === "cap")) throw error;
       throw new UserError(
         `The answer could pass the spending cap of ${dollars(settings.maxCostUsd)}. Raise it and ask again.`,
+        2,
       );
     } finally {
       this.spentUsd += client?.spentUsd ?? 0;

@@ -59,6 +59,11 @@ export function describeReversal({
     conversations.length === 1 && conversations[0]?.title
       ? `"${conversations[0].title}"`
       : plural(conversations.length, "conversation");
-  const trashed = `${plural(pages_trashed.length, "page")} and ${plural(source_notes_trashed.length, "source note")} to the trash`;
-  return `${plural(blocks_removed, "block")} from ${from}: ${plural(pages_changed.length, "page")} changed, ${trashed}.`;
+  const counted = (paths: string[], noun: string): string[] => (paths.length > 0 ? [plural(paths.length, noun)] : []);
+  const trashed = [...counted(pages_trashed, "page"), ...counted(source_notes_trashed, "source note")].join(" and ");
+  const effects = [
+    ...counted(pages_changed, "page").map((pages) => `${pages} changed`),
+    ...(trashed ? [`${trashed} to the trash`] : []),
+  ];
+  return `${plural(blocks_removed, "block")} from ${from}${effects.length > 0 ? `: ${effects.join(", ")}` : ""}.`;
 }

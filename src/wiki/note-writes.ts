@@ -82,9 +82,7 @@ async function finishPage(changes: Changeset, page: OpenPage, sourcePaths: Map<s
   const stamp = await restamped(wiki, page, before, now);
   const unset = Object.keys(stamp).filter((key) => stamp[key] === undefined);
   page.apply({ op: "properties", set: stamp, unset });
-  const isScaffolding = page.text.blocks.every(
-    (block) => block.title === RELATED || (block.kind === "link" && block.raw.includes("|")),
-  );
+  const isScaffolding = page.text.blocks.every((block) => block.title === RELATED || block.isGeneratedLink());
   return (
     now.length === 0 && isScaffolding && !before[0]?.contribution.inherited && !hasUserProperties(page, stamp, before)
   );
@@ -101,13 +99,13 @@ function setFootnote(page: OpenPage, anchor: string, text: string): void {
 }
 
 async function unlinkFrom(changes: Changeset, gone: OpenPage[]): Promise<void> {
-  const names = new Set(gone.map(({ path }) => nameKey(path)));
+  const titles = new Map(gone.map(({ path, firstTitle }) => [nameKey(path), firstTitle]));
   for (const page of await changes.pagesThatMayLinkTo(gone.map(({ path }) => path))) {
     const linked = page.text.blocks.flatMap(({ raw }) => linksIn(raw).map(({ target }) => nameKey(target)));
-    for (const name of new Set(linked.filter((one) => names.has(one) && !page.damage))) {
+    for (const name of new Set(linked.filter((one) => titles.has(one) && !page.damage))) {
       const ownership = await changes.ownership(page.id);
       const blocks = page.text.blocks.filter((block) => block.linkCount > 0 && ownership.owns(block));
-      page.apply({ op: "unlink", name, blocks: blocks.map(({ hash }) => hash) });
+      page.apply({ op: "unlink", name, title: titles.get(name), blocks: blocks.map(({ hash }) => hash) });
     }
     await breathe();
   }

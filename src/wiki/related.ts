@@ -24,6 +24,6 @@ export function linkBothWays(changes: Changeset, one: OpenPage, other: OpenPage)
 }
 
 export function unlinkBothWays(one: OpenPage, other: OpenPage): void {
-  if (!one.damage) one.apply({ op: "unlink", name: nameKey(other.path), blocks: [] });
-  if (!other.damage) other.apply({ op: "unlink", name: nameKey(one.path), blocks: [] });
+  if (!one.damage) one.apply({ op: "unlink", name: nameKey(other.path), title: other.firstTitle, blocks: [] });
+  if (!other.damage) other.apply({ op: "unlink", name: nameKey(one.path), title: one.firstTitle, blocks: [] });
 }

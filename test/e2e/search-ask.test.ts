@@ -117,7 +117,7 @@ describe("ask", () => {
 
   it("spends nothing past the cap or without a key", async () => {
     const capped = await ask(imported.copy(), QUESTION, "--max-cost", "0");
-    expect(capped).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining("spending cap") });
+    expect(capped).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("spending cap") });
     expect((await runBin(askArgs(imported, QUESTION))).stderr).toContain("--engine offline");
     expect(mock.api.calls).toEqual([]);
   });

@@ -81,6 +81,16 @@ describe("undo", () => {
 });
 
 describe("withdraw", () => {
+  it("keeps a link that the user put under Related with a label of their own", async () => {
+    const vault = new TestVault();
+    await vault.import([march(), tyres()]);
+    const own = "- [[Gravel tyres|for the ride to the mill]]";
+    vault.editBody(PAGE, (text) => text.replace("\n[^", `\n## Related\n\n${own}\n\n[^`));
+    await vault.withdraw("tyres");
+    await vault.withdraw("march");
+    expect(vault.body(PAGE)).toContain(own);
+  });
+
   it("keeps other conversations' blocks, and leaves nothing of its own outside the history and the trash", async () => {
     const vault = new TestVault();
     await vault.import([march()], { api: mock.api });

@@ -40,8 +40,8 @@ const PASSAGES_PER_NOTE = 6;
 const HITS = 60;
 /** How much a passage gains from standing in the best note, as a share of the best passage's score. */
 const NOTE_SHARE = 0.5;
-/** Saved answers and critiques only repeat the wiki, so they come after what they were made from. */
-const SECOND_HAND = { providers: ["ask", "critic"], share: 0.3 };
+/** Saved answers only repeat the wiki, so they come after what they were made from. */
+const SAVED_ANSWER_SHARE = 0.3;
 const MAX_LENGTH = { lead: 800, text: 3000 };
 
 const pageCitation = ({ path, title }: Pick<Citation, "path" | "title">): Citation => ({
@@ -80,7 +80,7 @@ async function fromNote(search: WikiSearch, query: Query, hit: Hit): Promise<Evi
   const conversationIds = page ? wiki.catalog.conversationsOf(hit.entry.id) : conversationsIn(hit);
   const records = (await Promise.all(conversationIds.map((id) => wiki.record(id)))).filter((one) => one !== null);
   const title = page?.title ?? records[0]?.title ?? hit.title;
-  const isSecondHand = !page && SECOND_HAND.providers.includes(records[0]?.provider ?? "");
+  const isSavedAnswer = !page && records[0]?.provider === "ask";
   const matched: (NotePassage & Match)[] = [];
   for (const passage of await search.passages(hit)) {
     matched.push({ ...passage, ...match(query, `${title}\n\n${wholeText(passage)}`) });
@@ -95,7 +95,7 @@ async function fromNote(search: WikiSearch, query: Query, hit: Hit): Promise<Evi
         title,
         lead: excerptOf(query, maskSecrets(lead), MAX_LENGTH.lead),
         text: excerptOf(query, maskSecrets(text), MAX_LENGTH.text),
-        score: isSecondHand ? score * SECOND_HAND.share : score,
+        score: isSavedAnswer ? score * SAVED_ANSWER_SHARE : score,
         found,
         citations: exchanges.length > 0 ? exchanges : [pageCitation({ path: hit.entry.path, title })],
         pages: page ? [page] : pagesCiting(wiki, records, anchors),

@@ -43,6 +43,10 @@ function isSure(topic: Topic, other: KnownPage | Topic, { sameName, likeness, co
   return context >= SURE_CONTEXT || continues || isUndescribed;
 }
 
+/** The plan, which read the chat, has told its topics apart. A judge would know less, and cost a round of waiting. */
+const arePlannedApart = (topic: Topic, other: KnownPage | Topic): boolean =>
+  !isPage(other) && other.passages[0]?.conversationId === topic.passages[0]?.conversationId;
+
 function matchesOf(topic: Indexed<Topic>, pages: SubjectIndex<KnownPage>, wave: SubjectIndex<Topic>): Match[] {
   const rarity = (term: string): number =>
     1 / (1 + Math.log2(1 + (pages.count(term) + wave.count(term)) / COMMON_COUNT));
@@ -61,7 +65,8 @@ function matchesOf(topic: Indexed<Topic>, pages: SubjectIndex<KnownPage>, wave: 
   const home = matches.findIndex(({ verdict, other }) => verdict === "same" && isOpen(other));
   const open = home < 0 ? matches : matches.slice(0, home);
   const doubts = open.filter(
-    ({ verdict, sameName, likeness }) => verdict !== "same" && (sameName || likeness >= DOUBTFUL),
+    ({ verdict, sameName, likeness, other }) =>
+      verdict !== "same" && (sameName || likeness >= DOUBTFUL) && !arePlannedApart(topic.subject, other),
   );
   for (const match of doubts.slice(0, MAX_DOUBTS)) match.doubtful = true;
   return matches;

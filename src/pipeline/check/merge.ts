@@ -183,5 +183,6 @@ async function unlinkFromItself(changes: Changeset, kept: OpenPage, other: OpenP
   const blocks = kept.text.blocks
     .filter((block) => block.linkCount > 0 && ownership.owns(block))
     .map(({ hash }) => hash);
-  for (const { path } of [kept, other]) kept.apply({ op: "unlink", name: nameKey(path), blocks });
+  for (const { path, firstTitle } of [kept, other])
+    kept.apply({ op: "unlink", name: nameKey(path), title: firstTitle, blocks });
 }

@@ -94,7 +94,7 @@ export class PageCheck {
   /** A related line without a label, or a footnote's second link, is one that the user typed. */
   private isOurs(block: Block, { anchor }: Link): boolean {
     if (block.kind === "footnote") return anchor !== null && block.raw.startsWith(marker(anchor));
-    return block.kind === "link" ? block.raw.includes("|") : block.isStatement && this.ownership.owns(block);
+    return block.kind === "link" ? block.isGeneratedLink() : block.isStatement && this.ownership.owns(block);
   }
 
   private async deadLink(block: Block, link: Link, isOurs: boolean): Promise<Fault> {

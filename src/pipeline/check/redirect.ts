@@ -24,12 +24,13 @@ export async function redirect(survey: Survey, { changes, redirects }: Repair, a
   };
 
   const repoint = (page: OpenPage): void => {
-    for (const { kind, raw, hash } of [...page.text.blocks]) {
+    for (const block of [...page.text.blocks]) {
+      const { raw, hash } = block;
       for (const { target } of linksIn(raw)) {
         const standIn = redirects.get(lostBy(target, page.path) ?? "");
         if (!standIn) continue;
         // A related line has the page's title as its label, and the stand-in may have a line already.
-        if (kind === "link" && raw.includes("|") && nameKey(target) !== nameKey(standIn)) {
+        if (block.isGeneratedLink() && nameKey(target) !== nameKey(standIn)) {
           page.apply({ op: "link", link: linkTo(standIn) });
           page.apply({ op: "unlink", name: nameKey(target), blocks: [] });
         } else page.apply({ op: "relink", from: target, to: catalog.targetOf(standIn), blocks: [hash] });

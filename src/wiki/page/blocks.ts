@@ -1,6 +1,8 @@
+import { noteName } from "../../text/file-name";
 import { shortId } from "../../text/hash";
+import { linkLabel, plainText } from "../../text/inert";
 import { blockSpans, isHeading, type Span } from "../../text/markdown";
-import { linksIn, withoutLinks } from "../links";
+import { linksIn, nameKey, withoutLinks } from "../links";
 import { CITATION_LEAD, splitCited } from "./citations";
 import { BEFORE_SIDE, readDisputeHeader, readSide } from "./dispute";
 import { withoutLayout } from "./layout";
@@ -53,6 +55,16 @@ export class Block {
   /** What a footnote says. */
   get note(): string {
     return this.raw.slice(this.raw.indexOf("]:") + "]:".length).trimStart();
+  }
+
+  /**
+   * True for a related line as code writes it: labelled with the name of its page, or with `title`, which a page
+   * keeps when it is renamed. A line with no label or another one is the user's.
+   */
+  isGeneratedLink(title?: string): boolean {
+    const [, target = "", label] = /^- \[\[([^|]*)\|(.*)\]\]$/.exec(this.raw) ?? [];
+    if (this.kind !== "link" || label === undefined) return false;
+    return label === linkLabel(title ?? "") || nameKey(target).startsWith(nameKey(noteName(plainText(label))));
   }
 
   /** A heading's words. */

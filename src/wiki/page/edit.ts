@@ -34,7 +34,7 @@ export const pageEditSchema = z.discriminatedUnion("op", [
   z.object({ op: z.literal("settle"), hash }),
   z.object({ op: z.literal("link"), link: z.string() }),
   /** Takes links to the note of that name out of the related list, and out of the named blocks. */
-  z.object({ op: z.literal("unlink"), name: z.string(), blocks: z.array(hash) }),
+  z.object({ op: z.literal("unlink"), name: z.string(), title: z.string().optional(), blocks: z.array(hash) }),
   /** Points the named blocks' links to one target at another. */
   z.object({ op: z.literal("relink"), from: z.string(), to: z.string(), blocks: z.array(hash) }),
   /** Takes in the body of another page. `owned` names the plugin's blocks in it. */

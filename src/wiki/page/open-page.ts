@@ -31,6 +31,11 @@ export class OpenPage {
     return (this.parsedProperties ??= readProperties(this.before ?? ""));
   }
 
+  /** The title that it was made with, which links to it still show after a rename. */
+  get firstTitle(): string {
+    return typeof this.properties?.title === "string" ? this.properties.title : this.title;
+  }
+
   /** Why the page must be left alone, if it must. */
   get damage(): string | null {
     if (this.properties === null) return "its properties are not valid YAML";

@@ -175,9 +175,8 @@ export class PageText {
     return this.blocks.filter(({ kind, raw }) => kind === "link" && nameKey(linksIn(raw)[0]?.target ?? "") === name);
   }
 
-  private unlink({ name, blocks }: Edit<"unlink">): void {
-    // A line without a label is one that the user typed.
-    for (const line of this.linksTo(name).filter(({ raw }) => raw.includes("|"))) {
+  private unlink({ name, title, blocks }: Edit<"unlink">): void {
+    for (const line of this.linksTo(name).filter((block) => block.isGeneratedLink(title))) {
       const heading = this.headingOver(line);
       this.remove(line);
       if (heading && this.section(heading).length === 0) this.remove(heading);
