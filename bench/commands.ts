@@ -1,22 +1,27 @@
 // Every command, on the vaults of 300 and of 3,000 conversations. Models answer at once, so times are the product's own.
+import { basename, join } from "node:path";
 import { startMockApi, type MockApi } from "../test/support/mock-api";
+import { REPOSITORY } from "../test/support/scratch";
 import { archives, type Archive } from "./archive";
 import { inHost, untilPainted } from "./plugin";
 import { copyOf, makeExport, measureBin, printHeader, printRow, rounded, type Measured } from "./support";
 
 type Timings = Record<string, Pick<Measured, "ms" | "peakMiB">>;
 
-async function subjectsOf({ vault }: Archive) {
-  const json = async (...args: string[]) => JSON.parse((await measureBin(...args, "--vault", vault, "--json")).stdout);
+/** A copy of the vault, and what the commands work on. Synthetic chats decide nothing, so the example is added. */
+async function subjectsOf(archive: Archive) {
+  const copy = copyOf(archive.vault);
+  const json = async (...args: string[]) => JSON.parse((await measureBin(...args, "--vault", copy, "--json")).stdout);
+  const log = await json("batch", join(REPOSITORY, "examples/conversations.json"), "--all", "--engine=offline");
   const [item] = await json("inspect");
-  const hits: { path: string; title: string }[] = await json("search", item.summary);
-  const page = hits.find(({ path }) => !path.includes("/Sources/"))!;
-  return { item, page, more: makeExport("chatgpt", 1, "--seed=0").path };
+  const page = { path: log.pages_created[0] as string, title: basename(log.pages_created[0], ".md") };
+  return { copy, item, page };
 }
 
 async function throughBin(archive: Archive, api: MockApi) {
-  const { item, page, more } = await subjectsOf(archive);
-  const vault = ["--vault", copyOf(archive.vault)];
+  const { copy, item, page } = await subjectsOf(archive);
+  const more = makeExport("chatgpt", 1, "--seed=0").path;
+  const vault = ["--vault", copy];
   const model = [...vault, "--base-url", api.url];
   const one = [...vault, "--conversation", item.conversation];
   const lines = [
@@ -43,8 +48,8 @@ async function throughBin(archive: Archive, api: MockApi) {
 }
 
 async function throughPlugin(archive: Archive, api: MockApi) {
-  const { page } = await subjectsOf(archive);
-  return inHost({ vault: copyOf(archive.vault), api }, async (host) => {
+  const { copy, page } = await subjectsOf(archive);
+  return inHost({ vault: copy, api }, async (host) => {
     const timings: Timings = {};
     const time = async (name: string, selector: string, pattern = "", then?: () => Promise<number>) => {
       const opening = await untilPainted(host, { command: name.toLowerCase().replaceAll(" ", "-") }, selector, pattern);

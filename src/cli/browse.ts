@@ -1,5 +1,3 @@
-import truncate from "cli-truncate";
-import stringWidth from "string-width";
 import { UserError } from "../errors";
 import { isFlat } from "../exports/conversation";
 import { listConversations, select, type Listed } from "../exports/listing";
@@ -8,8 +6,6 @@ import { readConversations } from "../exports/read";
 import { matcher } from "../exports/search";
 import { openInput, printWarning } from "./input";
 import { printNotice, printResult } from "./output";
-
-const TITLE_COLUMNS = 50;
 
 export async function list(input: string, options: { search?: string; json?: boolean }): Promise<void> {
   const matches = matcher(options.search ?? "");
@@ -26,7 +22,8 @@ export async function list(input: string, options: { search?: string; json?: boo
   const data = rows.map(({ index, id, title, created, messages, exchanges }) => {
     return { index, id: isFlat(id) ? null : id, title, created, messages, exchanges };
   });
-  printResult(options, data, () => (rows.length > 0 ? table(rows) : ""));
+  const table = options.json || rows.length === 0 ? "" : (await import("./listing-table")).listingTable(rows);
+  printResult(options, data, () => table);
 }
 
 export async function show(input: string, options: { conversation?: string; json?: boolean }): Promise<void> {
@@ -40,22 +37,4 @@ export async function show(input: string, options: { conversation?: string; json
   for await (const conversation of readConversations(files, { only })) {
     printResult(options, conversation, () => conversationMarkdown(conversation));
   }
-}
-
-function table(rows: Listed[]): string {
-  const cells = rows.map(({ index, id, title, created, messages }) => ({
-    index: String(index),
-    title: truncate(title, TITLE_COLUMNS),
-    created: created?.slice(0, 10) ?? "",
-    messages: String(messages),
-    id: isFlat(id) ? "" : id,
-  }));
-  const lines = [{ index: "Index", title: "Title", created: "Created", messages: "Msgs", id: "Id" }, ...cells];
-  const width = lines.reduce((most, { title }) => Math.max(most, stringWidth(title)), 0);
-  return lines
-    .map(({ index, title, created, messages, id }) => {
-      const padded = title + " ".repeat(width - stringWidth(title));
-      return [index.padStart(5), padded, created.padEnd(10), messages.padStart(4), id].join("  ").trimEnd();
-    })
-    .join("\n");
 }

@@ -10,20 +10,26 @@ import { noteWriteSchema, type NoteWrite } from "../wiki/note-change";
 import type { Wiki } from "../wiki/wiki";
 import { commitOrKeep, commitSchema, commitUserVersions, filesSchema, type Files } from "./commits";
 import type { Session } from "./session";
+import { packed } from "./slices";
 import { placeOf, writeNote } from "./write-note";
 
 const journalSchema = z.object({
   version: z.literal(1),
   /** Where the wiki was. */
   root: z.string(),
-  notes: z.array(noteWriteSchema),
+  /** How many files the writes to notes are stored in. */
+  parts: z.number(),
   commit: commitSchema.nullable(),
   /** Cursors and logs. They go last, so a crash never leaves one ahead of the notes. */
   logs: filesSchema,
 });
-type Journal = z.infer<typeof journalSchema>;
+type Journal = Omit<z.infer<typeof journalSchema>, "parts"> & { notes: NoteWrite[] };
+
+/** A large wave's writes in one file would hold up the interface while it is made. */
+const PART_CHARS = 1_000_000;
 
 const journalPath = (wiki: Wiki): string => `${wiki.logsFolder}/journal.json`;
+const partsFolder = (wiki: Wiki): string => `${wiki.logsFolder}/journal`;
 const pagesOf = (notes: NoteWrite[]): NoteWrite[] => notes.filter(({ change }) => change?.kind === "page");
 
 /**
@@ -38,8 +44,38 @@ export async function transact(
   await session.lock.confirm();
   if (commit) await commitUserVersions(session, pagesOf(notes), commit.time);
   const journal: Journal = { version: 1, root: wiki.root, notes, commit, logs };
-  await wiki.store.write(journalPath(wiki), JSON.stringify(journal));
+  await saveJournal(wiki, journal);
   await carryOut(session, journal, false);
+}
+
+/** The journal counts only once its own file, which goes last, is whole. */
+async function saveJournal(wiki: Wiki, { notes, ...rest }: Journal): Promise<void> {
+  const parts = packed(notes, ({ before, after }) => (before?.length ?? 0) + (after?.length ?? 0), PART_CHARS);
+  for (const [number, part] of parts.entries()) {
+    await wiki.store.write(`${partsFolder(wiki)}/${number}.json`, JSON.stringify(part));
+    await breathe();
+  }
+  await wiki.store.write(journalPath(wiki), JSON.stringify({ ...rest, parts: parts.length }));
+}
+
+/** Null when it is torn, which means that none of its writes had begun. */
+async function loadJournal(wiki: Wiki, text: string): Promise<Journal | null> {
+  if (parseJson(z.object({ version: z.number().gt(1) }), text))
+    throw new UserError("A newer InsightMesh left a run unfinished. Update it here.");
+  const journal = parseJson(journalSchema, text);
+  const notes: NoteWrite[] = [];
+  for (let number = 0; number < (journal?.parts ?? 0); number++) {
+    const part = parseJson(z.array(noteWriteSchema), await wiki.store.read(`${partsFolder(wiki)}/${number}.json`));
+    if (!part) return null;
+    notes.push(...part);
+    await breathe();
+  }
+  return journal && { ...journal, notes };
+}
+
+async function removeJournal(wiki: Wiki): Promise<void> {
+  await wiki.store.remove(journalPath(wiki));
+  await wiki.store.remove(partsFolder(wiki));
 }
 
 export async function hasJournal(wiki: Wiki): Promise<boolean> {
@@ -51,12 +87,8 @@ export async function finishJournal(session: Session): Promise<boolean> {
   const { wiki } = session;
   const text = await wiki.store.read(journalPath(wiki));
   if (text === null) return false;
-  const journal = parseJson(journalSchema, text);
-  if (journal) await carryOut(session, followMoves(wiki, journal), true);
-  else if (parseJson(z.unknown(), text))
-    throw new UserError("A newer InsightMesh left a run unfinished. Update it here.");
-  // The journal itself is torn, so none of its writes had begun.
-  else await wiki.store.remove(journalPath(wiki));
+  const journal = await loadJournal(wiki, text);
+  await (journal ? carryOut(session, followMoves(wiki, journal), true) : removeJournal(wiki));
   await wiki.refresh();
   return true;
 }
@@ -85,7 +117,7 @@ async function carryOut(session: Session, { root, notes, commit, logs }: Journal
     const path = await present(original);
     await (text === null ? wiki.store.remove(path) : wiki.store.write(path, text));
   }
-  await wiki.store.remove(journalPath(wiki));
+  await removeJournal(wiki);
 }
 
 /** Between a crash and the next start the user may rename notes that the remaining writes link to. */

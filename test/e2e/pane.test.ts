@@ -119,6 +119,7 @@ describe("the provenance pane", () => {
     await runs.first().getByText("created").click();
     await runs.first().getByRole("link").first().click();
     await expect.poll(activeFile).toBe(page);
+    await says("This block");
 
     await host.restart();
     await says("This block");

@@ -63,7 +63,8 @@ it("takes back both halves when the pages came from one run", async () => {
 
 it("points links in wiki pages at the kept page, and leaves a pointer for the user's own notes", async () => {
   const vault = await withDuplicate();
-  const links = "See [[Rye starter 2#Water|this]], not `[[Rye starter 2]]`.\n\n## Related\n\n- [[Rye starter 2|Two]]\n";
+  const links =
+    "See [[Rye starter 2#Water|this]], not `[[Rye starter 2]]`.\n\n## Related\n\n- [[Rye starter 2|Rye starter 2]]\n";
   vault.editBody(TYRES, (text) => `${text}\n${links}`);
   const alone = vault.copy();
   expect(await merge(alone, RYE, RYE_AGAIN)).toMatchObject({ pointer: false, pages_changed: [TYRES] });

@@ -4,12 +4,14 @@ import { linkList, webLink } from "./markup";
 import { optional, optionalText } from "./provider";
 
 const pageSchema = z.object({ title: optionalText, url: optionalText });
-const sourcesSchema = z.object({
-  content_references: optional(
-    z.array(pageSchema.extend({ matched_text: optionalText, items: optional(z.array(pageSchema)) })),
-  ),
-  citations: optional(z.array(z.object({ start_ix: optional(z.number()), metadata: optional(pageSchema) }))),
-});
+const sourcesSchema = z.compile(
+  z.object({
+    content_references: optional(
+      z.array(pageSchema.extend({ matched_text: optionalText, items: optional(z.array(pageSchema)) })),
+    ),
+    citations: optional(z.array(z.object({ start_ix: optional(z.number()), metadata: optional(pageSchema) }))),
+  }),
+);
 const entitySchema = z.tuple([z.unknown(), z.string()], z.unknown());
 
 /** A private-use marker, an older bracket citation, or a stray piece of a marker. */
