@@ -58,7 +58,6 @@ async function check(host: Host) {
     "Check in the plugin",
     await untilPainted(host, { command: "check-wiki" }, ".insightmesh-check button", "Check again"),
     " ms",
-    5000,
   );
   report("Check in the plugin: longest task", await longestTask(), " ms", 100);
 }

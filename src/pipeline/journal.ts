@@ -58,8 +58,9 @@ async function saveJournal(wiki: Wiki, { notes, ...rest }: Journal): Promise<voi
   await wiki.store.write(journalPath(wiki), JSON.stringify({ ...rest, parts: parts.length }));
 }
 
-/** Null when it is torn, which means that none of its writes had begun. */
-async function loadJournal(wiki: Wiki, text: string): Promise<Journal | null> {
+/** Null when it is gone, or torn, which means that none of its writes had begun. */
+async function loadJournal(wiki: Wiki): Promise<Journal | null> {
+  const text = await wiki.store.read(journalPath(wiki));
   if (parseJson(z.object({ version: z.number().gt(1) }), text))
     throw new UserError("A newer InsightMesh left a run unfinished. Update it here.");
   const journal = parseJson(journalSchema, text);
@@ -73,22 +74,21 @@ async function loadJournal(wiki: Wiki, text: string): Promise<Journal | null> {
   return journal && { ...journal, notes };
 }
 
-async function removeJournal(wiki: Wiki): Promise<void> {
-  await wiki.store.remove(journalPath(wiki));
-  await wiki.store.remove(partsFolder(wiki));
+/** The parts outlive the journal until its session ends, so that a crash before the index is written is noticed too. */
+export function closeJournal(wiki: Wiki): Promise<void> {
+  return wiki.store.remove(partsFolder(wiki));
 }
 
 export async function hasJournal(wiki: Wiki): Promise<boolean> {
-  return (await wiki.store.stat(journalPath(wiki))) !== null;
+  return ((await wiki.store.stat(partsFolder(wiki))) ?? (await wiki.store.stat(journalPath(wiki)))) !== null;
 }
 
 /** True when there was one. */
 export async function finishJournal(session: Session): Promise<boolean> {
   const { wiki } = session;
-  const text = await wiki.store.read(journalPath(wiki));
-  if (text === null) return false;
-  const journal = await loadJournal(wiki, text);
-  await (journal ? carryOut(session, followMoves(wiki, journal), true) : removeJournal(wiki));
+  if (!(await hasJournal(wiki))) return false;
+  const journal = await loadJournal(wiki);
+  await (journal ? carryOut(session, followMoves(wiki, journal), true) : wiki.store.remove(journalPath(wiki)));
   await wiki.refresh();
   return true;
 }
@@ -117,7 +117,7 @@ async function carryOut(session: Session, { root, notes, commit, logs }: Journal
     const path = await present(original);
     await (text === null ? wiki.store.remove(path) : wiki.store.write(path, text));
   }
-  await removeJournal(wiki);
+  await wiki.store.remove(journalPath(wiki));
 }
 
 /** Between a crash and the next start the user may rename notes that the remaining writes link to. */

@@ -1,7 +1,7 @@
 import { cancelled, messageOf, UserError } from "../errors";
 import { Repository } from "../history/repository";
 import type { Wiki } from "../wiki/wiki";
-import { finishJournal, hasJournal, writeIndex } from "./journal";
+import { closeJournal, finishJournal, hasJournal, writeIndex } from "./journal";
 import { Lock, type LockOwner } from "./lock";
 
 const GITIGNORE = ".history/\n.logs/\n";
@@ -59,7 +59,9 @@ export async function withSession<T>(
     if (ignored !== GITIGNORE && GITIGNORE.startsWith(ignored))
       await wiki.store.write(`${wiki.root}/.gitignore`, GITIGNORE);
     if (await finishJournal(session)) await writeIndex(session);
-    return await job(session);
+    const result = await job(session);
+    await closeJournal(wiki);
+    return result;
   } catch (error) {
     if (error instanceof UserError) throw error;
     if (controls.signal?.aborted) throw cancelled();
