@@ -26,7 +26,7 @@ export class NoteCache<T> {
     private readonly store: Store,
     private readonly name: string,
     private readonly schema: z.ZodType<T>,
-    private readonly derive: (text: string, path: string) => T,
+    private readonly derive: (text: string, path: string) => T | Promise<T>,
   ) {}
 
   /** The values for these notes, by path. One that has not changed is the same object as last time. Writes nothing. */
@@ -39,8 +39,8 @@ export class NoteCache<T> {
     });
     const derived = new Map<string, T>();
     // Copied, because a string cut from the note would keep all of the note in memory.
-    const derive = (path: string, text: string): void =>
-      void derived.set(path, structuredClone(this.derive(text, path)));
+    const derive = async (path: string, text: string): Promise<void> =>
+      void derived.set(path, structuredClone(await this.derive(text, path)));
     await readEach(
       this.store,
       stale.map(({ path }) => path),

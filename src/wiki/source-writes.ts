@@ -49,6 +49,7 @@ export async function sourceWrites(
       if (withdrawn) writes.push({ ...write, after: null, change: null });
       else writes.push(needed ? write : { ...write, after: null });
       kept ||= needed && !withdrawn;
+      await breathe();
     }
     if (withdrawn) citing.forEach(markWithdrawn);
 

@@ -68,7 +68,10 @@ export class Editor {
   async edit(drafts: DraftedPage[]): Promise<Outcome[]> {
     // Every new page gets its name first, so that the others can link to it.
     const placed = [];
-    for (const draft of drafts) placed.push(await this.place(draft));
+    for (const draft of drafts) {
+      placed.push(await this.place(draft));
+      await breathe();
+    }
     const outcomes = [];
     for (const { draft, page } of placed) outcomes.push(...(await this.editPage(draft, page)));
     return outcomes;

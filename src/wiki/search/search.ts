@@ -30,6 +30,9 @@ const PAGE_BOOST = 1.3;
 /** Names decide the order of this many of the best notes. */
 const FINALISTS = 100;
 
+/** A long note is counted in stretches that end between words, so that it does not hold up the interface. */
+const STRETCH = /[^]{1,30000}\S*/g;
+
 /** Footnotes, links to related pages, the lines that frame a chat, and its record. */
 const APPARATUS =
   /^(?:\[\^\w+\]:|- \[\[[^\]\n]+\]\]\r?$|## Related\r?$|\^\w+\r?$|> \[!(?:question|abstract)\]|.*%%insightmesh|.*\[Open the original chat\]).*/gm;
@@ -42,11 +45,16 @@ function isSearched(entry: Entry | null | undefined): boolean {
   return entry?.kind === "page";
 }
 
-function termsOf(entry: Entry, note: string): TermList {
+async function termsOf(entry: Entry, note: string): Promise<TermList> {
   const about = entry.kind === "page" ? [entry.gist, ...entry.tags] : [];
   const body = withoutCitations(withoutLinks(knowledgeIn(note).replace(APPARATUS, "")));
   const named = [...countTerms(namesOf(entry).join(" ")).keys()].map((term): [string, number] => [term, NAME_COUNT]);
-  return termList(addWeights(countTerms(`${about.join(" ")} ${body}`), named));
+  const counts = countTerms(about.join(" "));
+  for (const [stretch] of body.matchAll(STRETCH)) {
+    addWeights(counts, countTerms(stretch));
+    await breathe();
+  }
+  return termList(addWeights(counts, named));
 }
 
 /** From 0 to 1: how nearly the query is one of the note's names. */
