@@ -1,4 +1,6 @@
 // Twenty exchanges into three pages, with a mock that is as slow as a model.
+import { readFileSync } from "node:fs";
+import { chat, exportFile, type Pair } from "../test/support/chats";
 import { startMockApi } from "../test/support/mock-api";
 import { scratchFolder } from "../test/support/scratch";
 import { largeVault } from "./large-vault";
@@ -8,8 +10,21 @@ import { copyOf, makeExport, measureBin, report } from "./support";
 const REPLIES = { topicCount: 3, draftTokens: 1000 };
 const SLOW = { firstTokenMs: 1000, tokensPerSecond: 60 };
 
+/** One conversation that is made of three, each on a subject of its own. */
+function threeSubjects() {
+  const parts: { chat_messages: { sender: string; text: string }[] }[] = JSON.parse(
+    readFileSync(makeExport("claude", 3, "--exchanges=7", "--fixed", "--topics=5000").path, "utf8"),
+  );
+  const pairs = parts.flatMap(({ chat_messages }) =>
+    chat_messages.flatMap(({ sender, text }, place): Pair[] =>
+      sender === "human" ? [[text, chat_messages[place + 1]?.text ?? ""]] : [],
+    ),
+  );
+  return exportFile([chat("three", "Three subjects", pairs.slice(0, 20))]);
+}
+
 export async function latency() {
-  const { path } = makeExport("claude", 1, "--exchanges=20", "--fixed");
+  const path = threeSubjects();
   const large = await largeVault();
   for (const through of ["bin", "plugin"]) {
     const time = async (vault: string, pace: object) => {

@@ -1,4 +1,5 @@
 import { Plugin } from "obsidian";
+import { breathe } from "./breathe";
 import { Context } from "./obsidian/context";
 import { saveTyping } from "./obsidian/editors";
 import type { Importer } from "./obsidian/import/importer";
@@ -8,8 +9,12 @@ import { registerPane, showPane } from "./obsidian/pane/register";
 import { DEFAULT_SETTINGS, settingsFrom } from "./obsidian/settings";
 import { SettingsTab } from "./obsidian/settings-tab";
 
-const importer = async (context: Context): Promise<Importer> =>
-  (await import("./obsidian/import/importer")).importerOf(context);
+/** Its code starts up in two steps, as all of it at once would hold up the interface. */
+async function importer(context: Context): Promise<Importer> {
+  await import("./wiki/wiki");
+  await breathe();
+  return (await import("./obsidian/import/importer")).importerOf(context);
+}
 
 /** By name. A command's code is loaded when it is first run, which keeps Obsidian's start fast. */
 const COMMANDS: Record<string, (context: Context) => Promise<unknown>> = {

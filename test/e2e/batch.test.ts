@@ -216,7 +216,7 @@ describe("exit code 2", () => {
 
 describe("a real process", () => {
   it("is finished by the next after SIGKILL at any moment, with no lock to remove", async () => {
-    const input = exportFile([march(), june(), tyres(), chat("long", "Pottery", longPairs(120), "2026-05-01")]);
+    const input = exportFile([march(), june(), tyres(), chat("long", "Pottery", longPairs(420, 10), "2026-05-01")]);
     const undisturbed = new TestVault();
     await batch(undisturbed, input, "--all");
     for (const sign of [
