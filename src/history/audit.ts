@@ -3,7 +3,8 @@ import { breathe } from "../breathe";
 import type { Store } from "../store";
 import { GitBranch } from "./git-branch";
 import { GitObjects } from "./git-objects";
-import { packedIds, readLoose } from "./git-packs";
+import { readLoose } from "./git-loose";
+import { packedIds } from "./git-packs";
 
 /** Objects read side by side, to hide the wait for storage. */
 const AT_ONCE = 16;

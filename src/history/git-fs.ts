@@ -1,6 +1,7 @@
 import type { PromiseFsClient } from "isomorphic-git";
 import { messageOf } from "../errors";
 import type { Store } from "../store";
+import { fileNameOf } from "../text/paths";
 
 /** The disk refused, which says nothing about the state of the repository. */
 export class DiskError extends Error {}
@@ -16,32 +17,54 @@ async function found<T>(job: () => Promise<T | null>): Promise<T> {
 
 /** Leaves the file whole or missing, never torn. */
 export async function writeWhole(store: Store, gitdir: string, path: string, data: Uint8Array): Promise<void> {
-  const spare = `${gitdir}/insightmesh.tmp`;
+  const spare = `${gitdir}/${fileNameOf(path)}.tmp`;
   await store.write(spare, data);
-  if (await store.stat(path)) await store.remove(path);
-  await store.rename(spare, path);
+  await store.rename(spare, path).catch(async () => {
+    await store.remove(path);
+    await store.rename(spare, path);
+  });
+}
+
+export interface GitFs extends PromiseFsClient {
+  /** Writes an object's file unless it is there. */
+  addObject(path: string, data: Uint8Array): Promise<void>;
 }
 
 /** As much of a file system as isomorphic-git needs to read and write objects. */
-export function gitFs(store: Store, gitdir: string): PromiseFsClient {
+export function gitFs(store: Store, gitdir: string): GitFs {
   const unneeded = (): Promise<never> => Promise.reject(new Error("Not supported"));
 
   const stat = (path: string): Promise<object> =>
     found(async () => {
-      const entry = await store.stat(path);
+      // Asked before every read and write, to tell a folder from a worktree's link. `GitBranch` has seen to that.
+      const entry = path === gitdir ? { isFolder: true, size: 0 } : await store.stat(path);
       // A power cut can leave an empty object, and one that exists would never be written again.
       if (!entry || (!entry.isFolder && entry.size === 0)) return null;
       return { isFile: () => !entry.isFolder, isDirectory: () => entry.isFolder };
     });
 
+  // Objects are written side by side, and two files or folders may have the same content.
+  const writing = new Map<string, Promise<void>>();
+  const writeFile = (path: string, data: Uint8Array): Promise<void> => {
+    const written =
+      writing.get(path) ?? found(() => writeWhole(store, gitdir, path, data)).finally(() => writing.delete(path));
+    writing.set(path, written);
+    return written;
+  };
+
   return {
+    addObject: (path, data) =>
+      stat(path).then(
+        () => undefined,
+        () => writeFile(path, data),
+      ),
     promises: {
       // The library probes this one with no arguments.
       readFile: (path?: string, options?: { encoding?: string }) =>
         path
           ? found<string | Uint8Array>(() => (options?.encoding ? store.read(path) : store.readBytes(path)))
           : unneeded(),
-      writeFile: (path: string, data: Uint8Array) => found(() => writeWhole(store, gitdir, path, data)),
+      writeFile,
       readdir: (path: string) => found(async () => (await store.list(path)).files),
       mkdir: () => Promise.resolve(),
       stat,

@@ -1,9 +1,11 @@
 import * as git from "isomorphic-git";
-import type { CommitObject, PromiseFsClient, TreeEntry } from "isomorphic-git";
+import type { CommitObject, TreeEntry } from "isomorphic-git";
 import { breathe } from "../breathe";
 import { messageOf } from "../errors";
+import { sideBySide } from "../side-by-side";
 import type { Store } from "../store";
-import { DiskError, gitFs } from "./git-fs";
+import { DiskError, gitFs, type GitFs } from "./git-fs";
+import { compress, loosePath } from "./git-loose";
 
 /** What the repository holds cannot be built on. */
 export class DamageError extends Error {}
@@ -21,7 +23,7 @@ export async function hashBlob(bytes: Uint8Array): Promise<string> {
 
 /** A repository's blobs, trees and commits, loose or packed. A null tree is the empty one. */
 export class GitObjects {
-  private readonly place: { fs: PromiseFsClient; gitdir: string; cache: object };
+  private readonly place: { fs: GitFs; gitdir: string; cache: object };
   /** By path, the blobs and trees that `writeTree` has replaced with newer ones, oldest first. */
   readonly replaced = new Map<string, string[]>();
   private readonly trees = new Map<string, Tree>();
@@ -58,8 +60,11 @@ export class GitObjects {
     return oid;
   }
 
-  writeBlob(blob: Uint8Array): Promise<string> {
-    return git.writeBlob({ ...this.place, blob });
+  /** Gives the blob's id. Nothing is written when that is `present`. */
+  async writeBlob(bytes: Uint8Array, present: string | null): Promise<string> {
+    const { oid, object } = await git.hashBlob({ object: bytes });
+    if (oid !== present) await this.place.fs.addObject(loosePath(this.place.gitdir, oid), compress(object));
+    return oid;
   }
 
   /** Writes the tree that the edits make of `base`. Only the folders on their paths are read. */
@@ -73,12 +78,12 @@ export class GitObjects {
       else if (oid) tree.set(name, { mode: "100644", type: "blob", path: name, oid });
       else tree.delete(name);
     }
-    for (const [name, inner] of below) {
+    await sideBySide(below, async ([name, inner]) => {
       const before = tree.get(name);
       const oid = await this.writeTree(before?.type === "tree" ? before.oid : null, inner, `${folder}${name}/`);
       if (oid) tree.set(name, { mode: "040000", type: "tree", path: name, oid });
       else tree.delete(name);
-    }
+    });
     if (tree.size === 0) return null;
 
     await breathe();

@@ -1,12 +1,13 @@
 import { sha1 } from "@noble/hashes/legacy.js";
 import { bytesToHex, hexToBytes } from "@noble/hashes/utils.js";
 import { indexPack } from "isomorphic-git";
-import { deflate, inflate, type DeflateOptions, type InflateOptions } from "pako";
 import { breathe } from "../breathe";
+import { resultsOf, sideBySide } from "../side-by-side";
 import type { Store } from "../store";
 import { bigEndian, joinBytes, utf8 } from "../text/bytes";
 import { delta, varint } from "./git-delta";
 import { gitFs, writeWhole } from "./git-fs";
+import { compress, loosePath, readLoose, type Loose } from "./git-loose";
 
 /** Reading a version means applying the deltas before it. */
 const LONGEST_CHAIN = 32;
@@ -17,32 +18,11 @@ const TYPES = { tree: 2, blob: 3, delta: 7 };
 const ID_BYTES = 20;
 /** In an index of version 2, the ids follow a header and a table of 256 counts. */
 const INDEX_IDS_START = 8 + 256 * 4;
-/** Pages are small, and allocating pako's default buffers for each would take most of the time. */
-const SMALL_BUFFERS: DeflateOptions & InflateOptions = { chunkSize: 4096, memLevel: 4 };
-
-interface Loose {
-  type: "tree" | "blob";
-  content: Uint8Array;
-}
-
-const loosePath = (gitdir: string, id: string): string => `${gitdir}/objects/${id.slice(0, 2)}/${id.slice(2)}`;
-
-/** Null when there is no such file. Damage is thrown, by zlib's checksum, which is several times faster than hashing. */
-export async function readLoose(store: Store, gitdir: string, id: string): Promise<Loose | null> {
-  const stored = await store.readBytes(loosePath(gitdir, id));
-  if (!stored) return null;
-  const object = inflate(stored, SMALL_BUFFERS);
-  const content = object.subarray(object.indexOf(0) + 1);
-  const header = String.fromCharCode(...object.subarray(0, Math.min(32, object.length - content.length)));
-  const type = (["blob", "tree"] as const).find((one) => header === `${one} ${content.length}\0`);
-  if (!type) throw new Error(`the object ${id} is damaged`);
-  return { type, content };
-}
 
 function packEntry(type: number, data: Uint8Array, baseId = ""): Uint8Array {
   const rest = data.length > 0xf ? varint(data.length >>> 4) : [];
   const head = [(rest.length > 0 ? 0x80 : 0) | (type << 4) | (data.length & 0xf), ...rest];
-  return joinBytes([Uint8Array.from(head), hexToBytes(baseId), deflate(data, SMALL_BUFFERS)]);
+  return joinBytes([Uint8Array.from(head), hexToBytes(baseId), compress(data)]);
 }
 
 /** A loose object goes only once isomorphic-git has read the pack back to its id. */
@@ -52,7 +32,10 @@ async function writePack(store: Store, gitdir: string, entries: Map<string, Uint
   const filepath = `objects/pack/pack-${bytesToHex(checksum)}.pack`;
   await writeWhole(store, gitdir, `${gitdir}/${filepath}`, joinBytes([body, checksum]));
   const { oids } = await indexPack({ fs: gitFs(store, gitdir), dir: gitdir, gitdir, filepath, onProgress: breathe });
-  for (const id of oids) if (entries.has(id)) await store.remove(loosePath(gitdir, id));
+  await sideBySide(
+    oids.filter((id) => entries.has(id)),
+    (id) => store.remove(loosePath(gitdir, id)),
+  );
 }
 
 /**
@@ -61,23 +44,23 @@ async function writePack(store: Store, gitdir: string, entries: Map<string, Uint
  */
 export async function pack(store: Store, gitdir: string, lists: string[][], signal?: AbortSignal): Promise<void> {
   const entries = new Map<string, Uint8Array>();
-  for (const versions of lists) {
-    let base: (Loose & { id: string; depth: number }) | undefined;
-    for (const id of versions.toReversed()) {
-      if (signal?.aborted) return;
-      const loose = entries.has(id) ? null : await readLoose(store, gitdir, id);
-      if (!loose) continue;
-      const { type, content } = loose;
-      const steps = base?.type === type && base.depth < LONGEST_CHAIN && delta(base.content, content);
-      // This also keeps out the delta of an empty file, which is shorter than any that git accepts.
-      const isShorter = steps && steps.length < content.length;
-      entries.set(id, isShorter ? packEntry(TYPES.delta, steps, base?.id) : packEntry(TYPES[type], content));
-      base = { ...loose, id, depth: isShorter ? (base?.depth ?? 0) + 1 : 0 };
-      await breathe();
+  const newestFirst = lists.flatMap((list) => list.toReversed().map((id) => ({ id, list })));
+  let base: (Loose & { id: string; list: string[]; depth: number }) | undefined;
+  for await (const [{ id, list }, loose] of resultsOf(newestFirst, ({ id }) => readLoose(store, gitdir, id))) {
+    if (signal?.aborted) return;
+    if (list !== base?.list) base = undefined;
+    // A delta's base must be in the same pack, so a pack ends only between two lists.
+    if (!base && entries.size >= OBJECTS_PER_PACK) {
+      await writePack(store, gitdir, entries);
+      entries.clear();
     }
-    if (entries.size < OBJECTS_PER_PACK) continue;
-    await writePack(store, gitdir, entries);
-    entries.clear();
+    if (!loose || entries.has(id)) continue;
+    const { type, content } = loose;
+    const steps = base?.type === type && base.depth < LONGEST_CHAIN && delta(base.content, content);
+    // This also keeps out the delta of an empty file, which is shorter than any that git accepts.
+    const isShorter = steps && steps.length < content.length;
+    entries.set(id, isShorter ? packEntry(TYPES.delta, steps, base?.id) : packEntry(TYPES[type], content));
+    base = { ...loose, id, list, depth: isShorter ? (base?.depth ?? 0) + 1 : 0 };
   }
   if (entries.size > 0) await writePack(store, gitdir, entries);
 }

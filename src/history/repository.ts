@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
-import { breathe } from "../breathe";
 import { messageOf } from "../errors";
+import { resultsOf } from "../side-by-side";
 import type { Store } from "../store";
 import { utf8 } from "../text/bytes";
 import { GitBranch } from "./git-branch";
@@ -54,11 +54,15 @@ export class Repository {
     return bytes && new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
   }
 
-  headBlobId(path: string): Promise<string | null> {
+  /** What the last commit has at each of these paths. */
+  headBlobIds(paths: string[]): Promise<Map<string, string | null>> {
+    const ids = new Map<string, string | null>();
     return this.inTurn(async () => {
       const { commit } = await this.branch.tip();
-      return commit && this.objects.blobIdAt((await this.objects.readCommit(commit)).tree, path);
-    }).catch(() => null);
+      const tree = commit && (await this.objects.readCommit(commit)).tree;
+      for (const path of paths) ids.set(path, await this.objects.blobIdAt(tree, path));
+      return ids;
+    }).catch(() => ids);
   }
 
   /** The file at the first commit whose message holds the tag. Walks the log: only for records without blob ids. */
@@ -141,15 +145,15 @@ export class Repository {
 
   /** Stores those of the files that differ from the tree. */
   private async stage(tree: string | null, paths: string[], changes: Changes): Promise<Edits> {
-    const edits: Edits = new Map();
-    for (const path of paths) {
-      await breathe();
+    const present: Edits = new Map();
+    for (const path of paths) present.set(path, await this.objects.blobIdAt(tree, path));
+    const store = async ([path, id]: [string, string | null]): Promise<string | null> => {
       const text = changes.get(path);
       const bytes = text === undefined ? await this.files.read(path) : text === null ? null : utf8(text);
-      const id = bytes && (await hashBlob(bytes));
-      if (id !== (await this.objects.blobIdAt(tree, path)))
-        edits.set(path, bytes && (await this.objects.writeBlob(bytes)));
-    }
+      return bytes && this.objects.writeBlob(bytes, id);
+    };
+    const edits: Edits = new Map();
+    for await (const [[path, before], id] of resultsOf(present, store)) if (id !== before) edits.set(path, id);
     return edits;
   }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { breathe } from "../breathe";
+import { sideBySide } from "../side-by-side";
 import type { Store } from "../store";
 import { shortId } from "../text/hash";
 import { parseJson, prettyJson } from "../text/json";
@@ -35,11 +36,11 @@ export class WorkingTree {
     if ((await this.store.read(notePath)) !== note) await this.store.write(notePath, note);
 
     // Removals go first: on most disks, a name that changed only its case is still the same file.
-    for (const [path, text] of changes) if (text === null) await this.store.remove(`${this.folder}/${path}`);
-    for (const [path, text] of changes) {
-      if (text !== null) await this.store.write(`${this.folder}/${path}`, text);
-      await breathe();
-    }
+    await sideBySide(changes, async ([path, text]) => text === null && this.store.remove(`${this.folder}/${path}`));
+    await sideBySide(
+      changes,
+      async ([path, text]) => text !== null && this.store.write(`${this.folder}/${path}`, text),
+    );
   }
 
   async read(path: string): Promise<Uint8Array | null> {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { messageOf } from "../errors";
 import { snapshotPath } from "../history/checkpoint-record";
 import { blobId } from "../history/repository";
+import { sideBySide } from "../side-by-side";
 import { fileTime } from "../text/dates";
 import { parseJson } from "../text/json";
 import { plural } from "../text/plural";
@@ -21,12 +22,12 @@ export const unrecordedFolder = (wiki: Wiki): string => `${wiki.logsFolder}/unre
 
 /** What the user did to a page since its last snapshot gets a commit of its own, before the plugin touches it. */
 export async function commitUserVersions(session: Session, pages: NoteWrite[], time: string): Promise<void> {
-  const files: Files = [];
-  for (const { path, before } of pages) {
-    if (before === null) continue;
-    const committed = await session.repository.headBlobId(snapshotPath(path));
-    if (committed !== (await blobId(before))) files.push([snapshotPath(path), before]);
-  }
+  const committed = await session.repository.headBlobIds(pages.map(({ path }) => snapshotPath(path)));
+  const edited = await sideBySide(pages, async ({ path, before }): Promise<Files> => {
+    const snapshot = snapshotPath(path);
+    return before === null || committed.get(snapshot) === (await blobId(before)) ? [] : [[snapshot, before]];
+  });
+  const files = edited.flat();
   const message = `[InsightMesh edits] ${plural(files.length, "page")} changed by hand or on another device`;
   if (files.length > 0) await commitOrKeep(session, { message, time, files });
 }

@@ -2,6 +2,8 @@ import * as z from "zod";
 import { breathe } from "../breathe";
 import { UserError } from "../errors";
 import { snapshotPath } from "../history/checkpoint-record";
+import { packed } from "../packed";
+import { sideBySide } from "../side-by-side";
 import { parseJson } from "../text/json";
 import { stemOf } from "../text/paths";
 import { indexWrites } from "../wiki/index-notes";
@@ -9,7 +11,6 @@ import { retarget } from "../wiki/links";
 import { noteWriteSchema, type NoteWrite } from "../wiki/note-change";
 import type { Wiki } from "../wiki/wiki";
 import { commitOrKeep, commitSchema, commitUserVersions, filesSchema, type Files } from "./commits";
-import { packed } from "./packed";
 import type { Session } from "./session";
 import { placeOf, writeNote } from "./write-note";
 
@@ -121,22 +122,35 @@ export async function writeIndex(session: Session): Promise<void> {
 async function carryOut(session: Session, { root, notes, commit, logs }: Journal, mayBeTorn: boolean): Promise<void> {
   const { wiki, lock } = session;
   const present = async (path: string): Promise<string> => {
-    await breathe();
     await lock.confirm();
     await wiki.followLogs();
     return path.startsWith(`${root}/`) ? wiki.root + path.slice(root.length) : path;
   };
-  for (const write of notes) await writeNote(wiki, { ...write, path: await present(write.path) }, mayBeTorn);
+  for (const stage of stagesOf(notes))
+    await sideBySide(stage, async (write) => writeNote(wiki, { ...write, path: await present(write.path) }, mayBeTorn));
   if (commit) {
     await present(root);
     const snapshots = pagesOf(notes).map(({ path, after }): Files[number] => [snapshotPath(path), after]);
     await commitOrKeep(session, { ...commit, files: [...snapshots, ...commit.files] });
   }
-  for (const [original, text] of logs) {
+  await sideBySide(new Map(logs), async ([original, text]) => {
     const path = await present(original);
     await (text === null ? wiki.store.remove(path) : wiki.store.write(path, text));
-  }
+  });
   await wiki.store.remove(journalPath(wiki));
+}
+
+/** Order matters only between writes of different sorts: a source note goes before its pages, a pointer after the trash. */
+function stagesOf(notes: NoteWrite[]): NoteWrite[][] {
+  const stages: NoteWrite[][] = [];
+  let lastSort = "";
+  for (const write of notes) {
+    const sort = `${write.change?.kind} ${write.after === null}`;
+    if (sort === lastSort) stages.at(-1)?.push(write);
+    else stages.push([write]);
+    lastSort = sort;
+  }
+  return stages;
 }
 
 /** Between a crash and the next start the user may rename notes that the remaining writes link to. */

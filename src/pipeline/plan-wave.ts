@@ -11,7 +11,7 @@ import { Changeset } from "../wiki/changeset";
 import { deltasOf, digestOf, type SourceRecord } from "../wiki/source-record";
 import type { Wiki } from "../wiki/wiki";
 import type { Jobs } from "./jobs";
-import { packed } from "./packed";
+import { packed } from "../packed";
 import type { Chat, Entry } from "./queue";
 import { passagesOf, type Range } from "./slices";
 import type { PlannedPage, Slice, Wave } from "./wave";
@@ -143,6 +143,7 @@ async function pagesFor(
   if ((await Promise.all(paths.map((path) => wiki.store.stat(path)))).includes(null)) await wiki.refresh();
 
   const reading = new Changeset(wiki);
+  await reading.open(ids);
   const pages: PlannedPage[] = [];
   for (const [position, { subject, topics, related, confidence, rationale, signals }] of assignments.entries()) {
     const pageId = ids[position] ?? "";

@@ -2,6 +2,7 @@ import { WAVE_WIDTH, type Engine } from "../agents/engine";
 import { Historian } from "../agents/historian/historian";
 import { UserError } from "../errors";
 import type { CheckpointRecord } from "../history/checkpoint-record";
+import { sideBySide } from "../side-by-side";
 import { curatedAnchors } from "../wiki/take-back";
 import { draftWave } from "./draft-wave";
 import type { Jobs } from "./jobs";
@@ -163,8 +164,8 @@ export class Run {
     this.waveExchanges = 0;
     await this.dropFailed();
     await wiki.store.remove(await wavePath(this.queue));
-    for (const { conversationId, until } of slices)
-      if (until === this.waiting.get(conversationId)?.until) await this.release(conversationId);
+    const finished = slices.filter(({ conversationId, until }) => until === this.waiting.get(conversationId)?.until);
+    await sideBySide(finished, ({ conversationId }) => this.release(conversationId));
   }
 
   private async release(id: string): Promise<void> {

@@ -2,7 +2,7 @@ import { SLICE_TOKENS, type Passage } from "../agents/engine";
 import type { Exchange } from "../exports/conversation";
 import { countTokens, tokensOf } from "../model/tokens";
 import { blockSpans } from "../text/markdown";
-import { packed } from "./packed";
+import { packed } from "../packed";
 import type { Chat } from "./queue";
 
 /** Keeps a plan's reply short when exchanges are tiny. */

@@ -28,14 +28,18 @@ export function placeOf({ catalog }: Wiki, { id, path }: NoteWrite): string {
 export async function writeNote(wiki: Wiki, write: NoteWrite, mayBeTorn: boolean): Promise<void> {
   const { store } = wiki;
   const { id, before, after, change } = write;
-  // Only a note that the catalog still lists can have moved since. A journal may name thousands that are trashed.
-  const listed = placeOf(wiki, write);
-  if (before !== null && wiki.catalog.at(listed) !== undefined && !(await store.stat(listed))) await wiki.refresh();
-  const path = placeOf(wiki, write);
+  let path = placeOf(wiki, write);
+  const isListed = wiki.catalog.at(path) !== undefined;
   await wiki.wrote(path);
   if (before === null && after !== null && (await store.create(path, after))) return;
 
-  const current = await store.read(path);
+  let current = await store.read(path);
+  // Only a note that the catalog still lists can have moved since. A journal may name thousands that are trashed.
+  if (current === null && before !== null && isListed) {
+    await wiki.refresh();
+    await wiki.wrote((path = placeOf(wiki, write)));
+    current = await store.read(path);
+  }
   const isOurs =
     current !== null &&
     (current === before || (mayBeTorn && isTorn(current, after)) || describeNote(current, path)?.id === id);

@@ -1,9 +1,13 @@
 import { hexToBytes } from "@noble/hashes/utils.js";
 
-// One encoder for all: a browser's garbage collector pauses for each of its own objects, and hashes need millions.
 const encoder = new TextEncoder();
+const room = new Uint8Array(2 ** 16);
 
 export const utf8 = (text: string): Uint8Array<ArrayBuffer> => encoder.encode(text);
+
+/** Good until the next call. A browser's garbage collector pauses for each buffer it made, and hashes need millions. */
+export const borrowedUtf8 = (text: string): Uint8Array =>
+  3 * text.length > room.length ? utf8(text) : room.subarray(0, encoder.encodeInto(text, room).written);
 
 export const bigEndian = (value: number, bytes: number): Uint8Array =>
   hexToBytes(value.toString(16).padStart(2 * bytes, "0"));

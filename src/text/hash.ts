@@ -1,11 +1,11 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { utf8 } from "./bytes";
+import { borrowedUtf8 } from "./bytes";
 
 export const SHORT_ID_LENGTH = 7;
 
 export function sha256Hex(text: string): string {
-  return bytesToHex(sha256(utf8(text)));
+  return bytesToHex(sha256(borrowedUtf8(text)));
 }
 
 /** Seven lower-case letters and digits that stand for the parts. Stored in vaults, so the recipe is fixed. */

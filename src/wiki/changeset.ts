@@ -1,4 +1,5 @@
 import type { Exchange } from "../exports/conversation";
+import { sideBySide } from "../side-by-side";
 import { OpenPage } from "./page/open-page";
 import { Ownership } from "./page/ownership";
 import { initialProperties } from "./page/provenance";
@@ -51,6 +52,11 @@ export class Changeset {
     return (await this.twins(id))[0];
   }
 
+  /** Reads these pages now, which is quicker than one by one as they are needed. */
+  async open(ids: string[]): Promise<void> {
+    await sideBySide(new Set(ids), (id) => this.twins(id));
+  }
+
   async pageAt(path: string): Promise<OpenPage | undefined> {
     const entry = this.wiki.catalog.at(path);
     if (entry?.kind === "page" && !this.pages.has(path)) {
@@ -63,7 +69,7 @@ export class Changeset {
   /** The pages that link to one of these notes, or that may have come to in this changeset. */
   async pagesThatMayLinkTo(paths: string[]): Promise<OpenPage[]> {
     if (paths.length === 0) return [];
-    for (const { path } of this.wiki.catalog.pagesLinkingTo(paths)) await this.pageAt(path);
+    await sideBySide(this.wiki.catalog.pagesLinkingTo(paths), ({ path }) => this.pageAt(path));
     return [...this.pages.values()];
   }
 

@@ -22,6 +22,8 @@ export class Wiki {
   /** What the folder held when it was found. While that is unchanged, it has not moved. */
   private foundWith: string | undefined;
   private refreshed: Promise<void> = Promise.resolve();
+  /** Writes that are made side by side share one look. */
+  private following: Promise<string> | undefined;
 
   private constructor(readonly store: Store) {
     this.entries = new NoteCache(store, "catalog-1", entrySchema, describeNote);
@@ -57,9 +59,12 @@ export class Wiki {
   }
 
   /** `logsFolder` for use in the middle of a run, during which the user may move the wiki. */
-  async followLogs(): Promise<string> {
-    if (!(await holdsState(this.store, this.root))) this.root = await findRoot(this.store, await this.store.notes());
-    return this.logsFolder;
+  followLogs(): Promise<string> {
+    const look = async (): Promise<string> => {
+      if (!(await holdsState(this.store, this.root))) this.root = await findRoot(this.store, await this.store.notes());
+      return this.logsFolder;
+    };
+    return (this.following ??= look().finally(() => (this.following = undefined)));
   }
 
   /** Tells the wiki of a write, which a coarse clock could hide from the next refresh. */

@@ -50,8 +50,10 @@ describe("the shadow repository", () => {
     expect(git("log", "-p", "pages/Thé 🙂.md")).toContain("-v1\n+v2");
     expect(git("log", "--format=%s", "--grep", "checkpoint:cp-002")).toBe(`${tag(2)} 1 pages updated`);
     const { repository, store } = open();
-    expect(await repository.headBlobId("pages/Thé 🙂.md")).toBe(await blobId("v2\n"));
-    expect(await repository.headBlobId("pages")).toBeNull();
+    expect([...(await repository.headBlobIds(["pages/Thé 🙂.md", "pages"])).values()]).toEqual([
+      await blobId("v2\n"),
+      null,
+    ]);
     expect(await repository.readBlob(await blobId("v1\n"))).toBe("v1\n");
     expect(await repository.readAtCommit(tag(1), "pages/Thé 🙂.md")).toBe("v1\n");
     expect(await repository.readAtCommit(tag(3), "pages/Thé 🙂.md")).toBeNull();
@@ -60,7 +62,7 @@ describe("the shadow repository", () => {
 
   it("reads nothing and makes nothing where there is no history", async () => {
     const { repository, store } = history().open();
-    expect(await repository.headBlobId("pages/A.md")).toBeNull();
+    expect(await repository.headBlobIds(["pages/A.md"])).toEqual(new Map([["pages/A.md", null]]));
     expect(await repository.readBlob(await blobId("a"))).toBeNull();
     expect(await repository.readBlob("../../HEAD")).toBeNull();
     await repository.commit(new Map(), "Nothing", TIME);

@@ -66,9 +66,11 @@ export class Editor {
 
   /** Citations of exchanges outside these checkpoints are left out. */
   async edit(drafts: DraftedPage[]): Promise<Outcome[]> {
+    const due = drafts.filter(({ anchors }) => anchors.some((anchor) => this.sources.has(anchor)));
+    await this.changes.open(due.flatMap(({ pageId, related }) => [pageId, ...related]));
     // Every new page gets its name first, so that the others can link to it.
     const placed = [];
-    for (const draft of drafts.filter(({ anchors }) => anchors.some((anchor) => this.sources.has(anchor)))) {
+    for (const draft of due) {
       placed.push(await this.place(draft));
       await breathe();
     }

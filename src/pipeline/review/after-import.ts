@@ -3,7 +3,7 @@ import type { ModelClient } from "../../model/client";
 import { plural } from "../../text/plural";
 import { isReview, reviewSourceId } from "../../wiki/origin";
 import type { Wiki } from "../../wiki/wiki";
-import { packed } from "../packed";
+import { packed } from "../../packed";
 import type { Queue } from "../queue";
 import type { Session } from "../session";
 import type { Tally } from "../tally";
