@@ -2,24 +2,25 @@ import { UserError } from "../errors";
 
 const decoder = new TextDecoder("utf-8", { fatal: true });
 
+/** What stands between two messages in an object that has their ids for keys. */
+const NEXT_ID = /^,\s*"([\w-]{16,})"\s*:\s*$/;
+/** ChatGPT's messages by id. When they are parsed in parts they are given as a `Map`, which is far quicker to fill. */
+const BY_ID = "mapping";
+
+interface Part {
+  value: unknown;
+  /** The members that come next in its object. The outline lacks them: ever new keys make `JSON.parse` slow. */
+  followers: [string, unknown][];
+}
+
 /**
  * Parses the JSON value that lies at `offset` in a file. `borders` may give the start and end in the file of every
  * object and array two levels inside it. In a conversation those are the messages, and parsing them one by one takes
- * a quarter less time: the strings stay small, and one accent no longer slows the decoding of all that follows it.
+ * a third less time: the strings stay small, and one accent no longer slows the decoding of all that follows it.
  */
 export function parseBytes(name: string, bytes: Uint8Array, offset: number, borders: number[] = []): unknown {
-  let done = 0;
-  const textUpTo = (border: number): string => decoder.decode(bytes.subarray(done, (done = border - offset)));
   try {
-    const parts: unknown[] = [];
-    let outline = "";
-    for (const [index, border] of borders.entries()) {
-      if (index % 2 === 0) outline += `${textUpTo(border)}[${parts.length}]`;
-      else parts.push(JSON.parse(textUpTo(border)));
-    }
-    const value: unknown = JSON.parse(outline + textUpTo(offset + bytes.length));
-    if (parts.length > 0) putBack(parts, value as Container);
-    return value;
+    return (borders.length > 0 && parseInParts(bytes, offset, borders)) || JSON.parse(decoder.decode(bytes));
   } catch (error) {
     if (error instanceof SyntaxError) {
       const cause = `the part from byte ${offset} on is not valid JSON`;
@@ -29,17 +30,41 @@ export function parseBytes(name: string, bytes: Uint8Array, offset: number, bord
   }
 }
 
-type Container = Record<string, unknown>;
+/** Null when a follower finds no place of its own, as when a key is repeated. Parsing it whole then decides. */
+function parseInParts(bytes: Uint8Array, offset: number, borders: number[]): object | null {
+  let done = 0;
+  const textUpTo = (border = offset + bytes.length): string =>
+    decoder.decode(bytes.subarray(done, (done = border - offset)));
+  const parts: Part[] = [];
+  let outline = "";
+  for (let index = 0; index < borders.length; index += 2) {
+    const between = textUpTo(borders[index]);
+    const value: unknown = JSON.parse(textUpTo(borders[index + 1]));
+    const id = NEXT_ID.exec(between)?.[1];
+    if (id) parts.at(-1)?.followers.push([id, value]);
+    else outline += `${between}[${parts.push({ value, followers: [] }) - 1}]`;
+  }
+  const whole = JSON.parse(outline + textUpTo()) as Record<string, unknown>;
+  return putBack(parts, whole) === borders.length / 2 - parts.length ? whole : null;
+}
 
-/** Every array two levels inside the outline stands for a part, and holds its number. */
-function putBack(parts: unknown[], outline: Container): void {
-  const real = (value: unknown): unknown => (Array.isArray(value) ? parts[value[0] as number] : value);
-  for (const [key, child] of Object.entries(outline)) {
-    if (Array.isArray(child)) outline[key] = child.map(real);
+/** Every array two levels inside the outline stands for a part, and holds its number. Counts the followers placed. */
+function putBack(parts: Part[], outline: Record<string, unknown>): number {
+  const partFor = (value: unknown): Part =>
+    (Array.isArray(value) && parts[value[0] as number]) || { value, followers: [] };
+  let placed = 0;
+  for (const [name, child] of Object.entries(outline)) {
+    if (Array.isArray(child)) outline[name] = child.map((item) => partFor(item).value);
     else if (typeof child === "object" && child !== null) {
-      // Its keys may be ids, which only an object without a prototype stores and finds quickly.
-      const filled = (outline[key] = Object.create(null) as Container);
-      for (const [id, value] of Object.entries(child)) filled[id] = real(value);
+      const members = new Map<string, unknown>();
+      for (const [key, member] of Object.entries(child)) {
+        const { value, followers } = partFor(member);
+        members.set(key, value);
+        for (const follower of followers) members.set(follower[0], follower[1]);
+      }
+      placed += members.size - Object.keys(child).length;
+      outline[name] = name === BY_ID ? members : Object.fromEntries(members);
     }
   }
+  return placed;
 }

@@ -53,6 +53,10 @@ describe("ChatGPT", () => {
     );
   });
 
+  it("removes a marker of any length that is never closed", async () => {
+    expect(await answerOf(chatgpt("a", ["Why?", `So.\ue200${"\ue202".repeat(2e7)}`]))).toBe("So.");
+  });
+
   it("finds a bracket citation after emoji when another has no source", async () => {
     const metadata = { citations: [{ start_ix: 7, metadata: { url: "https://example.org" } }] };
     const answer = await answerOf(chatgpt("a", ["Why?", text("🙂【1†a】🙂【2†b】", { metadata })]));
@@ -95,6 +99,11 @@ describe("Claude.ai", () => {
   it("follows the saved leaf, or else the last retry", async () => {
     expect(await answerOf(claude("a", retried, { current_leaf_message_uuid: "m1" }))).toBe("First.");
     expect(await answerOf(claude("a", retried))).toBe("Second.");
+  });
+
+  it("keeps a tag of any length that is never closed as text", async () => {
+    const answer = `<antArtifact title="A"${" so".repeat(7e6)}`;
+    expect((await answerOf(claude("a", ["Why?", answer]))).length).toBe(answer.length);
   });
 
   it("keeps the messages from before parent links began", async () => {

@@ -4,7 +4,8 @@ import { UserError } from "../../src/errors";
 import { Scanner } from "../../src/exports/scanner";
 
 const text = fc.string({ unit: fc.constantFrom(...'"\\[]{},: aé語🙂\n') });
-const key = fc.oneof(text, fc.constantFrom("__proto__", "0", "7", "length"));
+const ids = ["first-long-identifier", "second-long-identifier", "third-long-identifier"];
+const key = fc.oneof(text, fc.constantFrom("__proto__", "0", "7", "length"), fc.constantFrom(...ids));
 const within = (inner) => fc.oneof(fc.array(inner, { maxLength: 3 }), fc.dictionary(key, inner, { maxKeys: 3 }));
 // Deep enough to have the parts that are parsed one by one, beside values that look like their stand-ins.
 const nested = within(fc.oneof(text, within(fc.oneof(fc.nat(2), within(fc.oneof(fc.nat(2), text))))));
@@ -74,9 +75,27 @@ it("refuses a corrupted document whenever JSON.parse does, and otherwise reads t
   );
 });
 
-it("takes the last of two messages with one key, as JSON.parse does", () => {
-  const bytes = Buffer.from('[{"mapping":{"a":{"n":1},"b":[0],"a":{"n":2}},"x":[{}],"x":[[5]]}]');
-  expect(scan(bytes).map((entry) => entry.value)).toEqual([{ mapping: { a: { n: 2 }, b: [0] }, x: [[5]] }]);
+it("reads messages by id as JSON.parse does, whatever keys are repeated", () => {
+  const member = fc.tuple(
+    fc.constantFrom("a", ...ids),
+    fc.oneof(
+      fc.nat(9),
+      fc.nat(9).map((n) => ({ n })),
+    ),
+  );
+  const members = fc.array(member).map((all) => all.map(([id, node]) => `"${id}": ${JSON.stringify(node)}`).join());
+  fc.assert(
+    fc.property(members, members, (shadowed, mapping) => {
+      const bytes = Buffer.from(`[{"x":{${shadowed}},"mapping":{${mapping}},"x":[[5]]},{"mapping":{${mapping}}}]`);
+      const listed = ({ mapping, x }) => [x, mapping instanceof Map ? Object.fromEntries(mapping) : mapping];
+      expect(scan(bytes).map(({ value }) => listed(value))).toEqual(expected(bytes).map(listed));
+    }),
+    { numRuns: 500 },
+  );
+});
+
+it("refuses a key between the messages of an array", () => {
+  expect(() => scan(Buffer.from(`[{"chat_messages":[{},"${ids[0]}":{}]}]`))).toThrow(/not valid JSON/);
 });
 
 it("refuses nesting past the limit", () => {

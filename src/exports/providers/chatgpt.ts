@@ -55,8 +55,8 @@ const conversationSchema = z.compile(
     current_node: optionalText,
     default_model_slug: optionalText,
     gizmo_id: optionalText,
-    // Only the nodes that are visited are checked: copying a record with ids for keys is slow.
-    mapping: z.custom<Record<string, unknown>>((value) => typeof value === "object" && value !== null),
+    // An object or a `Map`. Only the nodes that are visited are checked: copying a record with ids for keys is slow.
+    mapping: z.custom<object>((value) => typeof value === "object" && value !== null),
   }),
 );
 
@@ -86,12 +86,12 @@ export const chatgpt: Provider = {
     const chat = conversationSchema.parse(entry);
     const id = chat.id || chat.conversation_id;
     if (!id) throw new Error("it has no id");
-    // A link to "constructor" must find nothing, however the conversation was parsed.
-    Object.setPrototypeOf(chat.mapping, null);
+    const nodes =
+      chat.mapping instanceof Map ? (chat.mapping as Map<string, unknown>) : new Map(Object.entries(chat.mapping));
     const branch = visibleBranch(
       {
-        ids: () => Object.keys(chat.mapping),
-        get: (key) => nodeSchema.parse(chat.mapping[key] ?? undefined),
+        ids: () => [...nodes.keys()],
+        get: (key) => nodeSchema.parse(nodes.get(key) ?? undefined),
         timeOf: (node) => stampSchema.safeParse(node.message).data?.create_time,
       },
       chat.current_node,

@@ -59,7 +59,8 @@ const PLUMBING = ["thinking", "redacted_thinking", "tool_result", "injected_prom
 /** What the flattened text has where a tool was called. */
 const UNSUPPORTED = /(?:```\n)?This block is not supported on your current device yet\.(?:\n```)?/g;
 /** The tags in answers from 2024, and the thinking inside them. */
-const INLINE_TAGS = /<antThinking>[^]*?(?:<\/antThinking>|$)|<\/?antArtifact\b(?:"[^"\n]{0,500}"|[^<>"])*>/g;
+const INLINE_TAGS =
+  /<antThinking>[^]*?(?:<\/antThinking>|$)|<\/?antArtifact\b[^<>"]*(?:"[^"\n]{0,500}"[^<>"]*){0,100}>/g;
 
 export const claude: Provider = {
   marker: "chat_messages",
