@@ -13,6 +13,11 @@ const claimSchema = z.object({
   links: z.number().optional(),
   /** The block, with its citations, that this one revised. */
   replaced: z.string().optional(),
+  /**
+   * Tells apart a conversation's claims from pages that have been merged: a letter for each merge since it was made,
+   * the latest first. A revision took the place only of claims whose lineage starts with its own.
+   */
+  lineage: z.string().optional(),
   /** In a retired checkpoint: how to put the block back. Missing for a block that was not taken out. */
   restore: pageEditSchema.optional(),
 });

@@ -57,6 +57,9 @@ interface Parting {
   successor?: ReturnType<typeof splitCited>;
 }
 
+const citesBeyond = (block: Block, anchors: string[]): boolean =>
+  block.anchors.some((anchor) => !anchors.includes(anchor));
+
 function partWith(page: OpenPage, ownership: Ownership, block: Block, { anchors, isShared, successor }: Parting): void {
   const { hash } = block;
   if (successor && !isShared && !page.text.find(hashOf(successor.text)))
@@ -77,25 +80,30 @@ function release(page: OpenPage, ownership: Ownership, claims: Claim[]): void {
     if (!block || !ownership.owns(block)) continue;
     claim.restore = restorer(page, block, claim);
     const successor = claim.replaced ? splitCited(claim.replaced) : undefined;
-    // A claim on words that have been revised since holds nothing, unless the block cites it in its own right.
-    const holds = ({ anchors }: Claim): boolean =>
-      ownership.wasWritten(claim.hash) ||
-      anchors.some((anchor) => block.anchors.includes(anchor) && !successor?.anchors.includes(anchor));
-    const others = ownership.claimsOn(claim.hash).filter((held) => !released.has(held.claim) && holds(held.claim));
-    const stillHeld = others.flatMap((held) => held.claim.anchors);
-    const anchors = claim.anchors.filter((anchor) => !stillHeld.includes(anchor));
-    partWith(page, ownership, block, { anchors, isShared: others.length > 0, successor });
+    const due = ownership.citationsOf(claim.hash, released);
+    const anchors = claim.anchors.filter((anchor) => !due.includes(anchor));
+    // Another claim holds the block even if the user has taken its citation off.
+    const isShared = citesBeyond(block, anchors) || (due.length > 0 && ownership.wasWritten(claim.hash));
+    partWith(page, ownership, block, { anchors, isShared, successor });
   }
 }
 
-/** Puts a released block back. One that revised another takes only its own conversation's share of that. */
-function restore(page: OpenPage, ownership: Ownership, { restore: edit, replaced = "" }: Claim): void {
-  if (edit?.op !== "replace") return edit && page.apply(edit);
-  const block = page.text.find(edit.hash);
-  if (!block) return;
-  const { anchors } = splitCited(replaced);
-  const isShared = block.anchors.some((anchor) => !anchors.includes(anchor));
-  partWith(page, ownership, block, { anchors, isShared, successor: { text: edit.text, anchors: edit.anchors } });
+/** Puts released blocks back, in their order. One that revised another takes only the citations that it took then. */
+function restore(page: OpenPage, ownership: Ownership, edits: Map<Claim, PageEdit>): void {
+  const waiting = new Set(edits.keys());
+  for (const [claim, edit] of edits) {
+    waiting.delete(claim);
+    if (edit.op !== "replace") {
+      page.apply(edit);
+      continue;
+    }
+    const block = page.text.find(edit.hash);
+    if (!block) continue;
+    const due = ownership.citationsOf(edit.hash, waiting);
+    const anchors = splitCited(claim.replaced ?? "").anchors.filter((anchor) => !due.includes(anchor));
+    const successor = { text: edit.text, anchors: edit.anchors };
+    partWith(page, ownership, block, { anchors, isShared: citesBeyond(block, anchors), successor });
+  }
 }
 
 /**
@@ -139,13 +147,13 @@ export async function retire(
 export async function reinstate(changes: Changeset, checkpoints: Checkpoint[]): Promise<void> {
   for (const checkpoint of checkpoints) {
     for (const { pageId, title, tags, blocks } of checkpoint.pages) {
-      const ownership = await changes.wiki.ownership(pageId);
-      const isMadeAgain = blocks.some((claim) => claim.restore) && ownership.contributions.length === 0;
+      const edits = new Map(blocks.flatMap((claim) => (claim.restore ? [[claim, claim.restore] as const] : [])));
+      const isMadeAgain = edits.size > 0 && (await changes.wiki.ownership(pageId)).contributions.length === 0;
       const page =
         (await changes.page(pageId)) ??
         (isMadeAgain ? changes.createPage(pageId, { title, tags, keywords: [] }) : undefined);
-      if (page && !page.damage) for (const claim of blocks) restore(page, ownership, claim);
       for (const claim of blocks) delete claim.restore;
+      if (page && !page.damage) restore(page, await changes.ownership(pageId), edits);
     }
     delete checkpoint.retiredBy;
   }

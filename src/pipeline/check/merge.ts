@@ -9,7 +9,7 @@ import { covers } from "../../wiki/page/absorb";
 import type { OpenPage } from "../../wiki/page/open-page";
 import { inheritedBy, initialProperties } from "../../wiki/page/provenance";
 import { dropLinks } from "../../wiki/related";
-import type { Contribution } from "../../wiki/source-record";
+import type { Claim, Contribution, SourceRecord } from "../../wiki/source-record";
 import { retire } from "../../wiki/take-back";
 import type { Wiki } from "../../wiki/wiki";
 import { commitChanges } from "../amend";
@@ -50,7 +50,7 @@ export function mergePages(wiki: Wiki, keptPath: string, otherPath: string, cont
     const aliases = textList.parse(alias).filter((name) => foldName(name) !== foldName(kept.title));
     if (kept.id !== other.id) {
       await moveContributions(changes, kept, other, aliases);
-      await shareHeadings(changes, kept);
+      await shareHeadingsAndLinks(changes, kept);
       await dropCritique(changes, kept, other);
     }
     const gists = [kept.properties?.gist, ...ownership.contributions.map(({ contribution }) => contribution.gist)];
@@ -116,6 +116,7 @@ async function moveContributions(
         id === other.id || related.includes(other.id);
       if (!known.checkpoints.some(({ pages }) => pages.some(concerns))) continue;
       const record = await changes.record(known);
+      extendLineages(record, kept.id, other.id);
       for (const checkpoint of record.checkpoints) {
         const moving = checkpoint.pages.find((page) => page.pageId === other.id);
         if (moving) {
@@ -136,14 +137,31 @@ async function moveContributions(
   }
 }
 
-/** A block may now stand under the other page's heading, which has to go with whichever block leaves last. */
-async function shareHeadings(changes: Changeset, kept: OpenPage): Promise<void> {
+/** A conversation may have made a statement on both pages and revised it on one. The other's must outlast that. */
+function extendLineages({ checkpoints }: SourceRecord, keptId: string, otherId: string): void {
+  const claimsOn = (id: string): Claim[] =>
+    checkpoints.flatMap(({ pages }) => pages.flatMap(({ pageId, blocks }) => (pageId === id ? blocks : [])));
+  const [staying, moving] = [claimsOn(keptId), claimsOn(otherId)];
+  if (staying.length === 0 || moving.length === 0) return;
+  for (const claim of staying) claim.lineage = `k${claim.lineage ?? ""}`;
+  for (const claim of moving) claim.lineage = `m${claim.lineage ?? ""}`;
+}
+
+/**
+ * A block may now stand under the other page's heading, which has to go with whichever block leaves last.
+ * It may also have the links that code gave it there, which must not pass for the user's once that claim has gone.
+ */
+async function shareHeadingsAndLinks(changes: Changeset, kept: OpenPage): Promise<void> {
   for (const known of await changes.wiki.recordsOf(kept.id)) await changes.record(known);
   const contributions = [...changes.records.values()]
     .flatMap(({ checkpoints }) => checkpoints.flatMap(({ pages }) => pages))
     .filter(({ pageId }) => pageId === kept.id);
   const shared = union(...contributions.map(({ headings }) => headings));
   for (const contribution of contributions) contribution.headings = [...shared];
+  const claims = contributions.flatMap(({ blocks }) => blocks);
+  const most = new Map<string, number>();
+  for (const { hash, links } of claims) if (links) most.set(hash, Math.max(links, most.get(hash) ?? 0));
+  for (const claim of claims) claim.links = most.get(claim.hash);
 }
 
 /** The other page's critique is of a page that is gone, and no later critique would replace it. */

@@ -14,6 +14,8 @@ export class Ownership {
   readonly contributions: Held[] = [];
   private readonly claims = new Map<string, (Held & { claim: Claim })[]>();
   private readonly revised = new Set<string>();
+  /** By hash: the claims that made a statement or revised it, each conversation's in their order. */
+  private readonly histories = new Map<string, Claim[]>();
 
   constructor(pageId: string, records: SourceRecord[]) {
     for (const record of records) {
@@ -39,7 +41,22 @@ export class Ownership {
 
   addClaim(held: Held, claim: Claim): void {
     this.claims.set(claim.hash, [...this.claimsOn(claim.hash), { ...held, claim }]);
-    if (claim.replaced) this.revised.add(hashOf(splitCited(claim.replaced).text));
+    const replaced = claim.replaced ? [hashOf(splitCited(claim.replaced).text)] : [];
+    for (const hash of replaced) this.revised.add(hash);
+    for (const hash of [claim.hash, ...replaced])
+      this.histories.set(hash, [...(this.histories.get(hash) ?? []), claim]);
+  }
+
+  /** The citations that a statement is due, were it not for the `absent` claims. A revision takes its own along. */
+  citationsOf(hash: string, absent: Set<Claim>): string[] {
+    let due: { anchor: string; lineage: string }[] = [];
+    for (const claim of this.histories.get(hash) ?? []) {
+      if (absent.has(claim)) continue;
+      const { anchors, lineage = "" } = claim;
+      if (claim.hash === hash) due.push(...anchors.map((anchor) => ({ anchor, lineage })));
+      else due = due.filter((one) => !(anchors.includes(one.anchor) && one.lineage.startsWith(lineage)));
+    }
+    return due.map(({ anchor }) => anchor);
   }
 
   claimsOn(hash: string): (Held & { claim: Claim })[] {
