@@ -1,6 +1,5 @@
 import { citationLabel, spellMarks, withNotice, type CitedAnswer } from "../agents/ask/cited-answer";
-import type { RunLog } from "../history/run-log";
-import { Dialogue, type Turn } from "../pipeline/ask";
+import { Dialogue, type Saved, type Turn } from "../pipeline/ask";
 import { describeRun } from "../pipeline/describe";
 import { dollars } from "../text/amounts";
 import type { AskFlags } from "./commands/ask";
@@ -27,7 +26,7 @@ function paragraphPrinter(): (answer: CitedAnswer, isWhole?: boolean) => void {
   };
 }
 
-function report(flags: AskFlags, turn: Turn, spentUsd: number, saved: RunLog | null): void {
+function report(flags: AskFlags, turn: Turn, spentUsd: number, saved: Saved | null): void {
   const citations = [...turn.citations, ...turn.pages].map(({ path, title, anchor, conversationId }) => ({
     path,
     title,
@@ -52,7 +51,7 @@ function report(flags: AskFlags, turn: Turn, spentUsd: number, saved: RunLog | n
   if (flags.json) return;
   if (!process.stdin.isTTY)
     for (const question of turn.clarifyingQuestions) printNotice(`It may help to say: ${question}`);
-  if (saved) printNotice(`Saved. ${describeRun(saved)}`);
+  if (saved) printNotice(`Saved in ${saved.note}. ${describeRun(saved)}`);
   if (flags.engine === "claude") printNotice(`${dollars(spentUsd)} spent in all.`);
 }
 
@@ -75,7 +74,7 @@ export async function ask(question: string, flags: AskFlags): Promise<void> {
   });
   print?.(turn, true);
 
-  let saved: RunLog | null = null;
+  let saved: Saved | null = null;
   try {
     // One command has one cap.
     const settings = { ...controls.settings, maxCostUsd: flags.maxCost - dialogue.spentUsd };

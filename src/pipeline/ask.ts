@@ -29,6 +29,11 @@ export interface Turn extends Omit<Inquiry, "dialogue">, CitedAnswer {
   time: string;
 }
 
+export interface Saved extends RunLog {
+  /** The path of the source note, which has the whole dialogue. */
+  note: string;
+}
+
 interface AskControls extends Pick<ClientOptions, "signal" | "onNotice"> {
   engine: RunOptions["engine"];
   settings: ModelSettings;
@@ -107,7 +112,7 @@ export class Dialogue {
   }
 
   /** Imports the dialogue like any other conversation. One that has only grown since the last save adds its new turns. */
-  async save(engine: RunOptions["engine"], controls: ImportControls): Promise<RunLog> {
+  async save(engine: RunOptions["engine"], controls: ImportControls): Promise<Saved> {
     const [first] = this.worthSaving;
     if (!first) throw new UserError("There is no answer to save.");
     const conversation: Conversation = {
@@ -129,7 +134,8 @@ export class Dialogue {
     if (selection.refused[0]) throw selection.refused[0].error;
     const log = await importSelection(wiki, selection, [conversation], controls);
     this.spentUsd += log.cost_usd;
-    if (log.status === "completed") return log;
+    const note = wiki.sourceNotes(conversation.id)[0]?.path;
+    if (log.status === "completed" && note) return { ...log, note };
     throw new UserError(`The answer was not saved. ${log.message ?? log.failures[0]?.message ?? ""}`);
   }
 

@@ -14,8 +14,9 @@ export const WITHDRAWN = "A conversation that was withdrawn";
 /** How a footnote that code wrote begins. One that the user wrote is left as it is. */
 const OWN_LINK = /^\[\[[^\]|]*#\^\w+\|[^\]]*\]\](?=, )/;
 
+/** A saved answer counts even if it fed no page: the user asked to keep it, and no export has it. */
 export const holdsSomething = (record: SourceRecord): boolean =>
-  record.checkpoints.some(({ pages }) => pages.length > 0) || deltasOf(record).length > 0;
+  record.checkpoints.some(({ pages }) => pages.length > 0 || record.provider === "ask") || deltasOf(record).length > 0;
 
 /**
  * Puts each changed record where it belongs: in a source note, or else on the skipped list. A source note that

@@ -115,6 +115,31 @@ describe("ask", () => {
     expect((await runBin([...args, "--json"])).json().citations[0].path).toBe(SOURCE);
   });
 
+  it.each(["Does gravel smell of acetone?", "Are tubeless tyres hungry in the fridge?", QUESTION])(
+    "keeps the offline answer to %j in its source note, and copies it to no page",
+    async (question) => {
+      const vault = imported.copy();
+      const run = (...args: string[]) => runBin([...args, "--vault", vault.folder, "--json"]);
+      const wording = () => vault.pages().map((path) => vault.body(path).replace(/\n\[\^.*|\[\^\w+\]/g, ""));
+      const before = wording();
+      const { answer, saved } = (await run("ask", question, "--engine", "offline", "--save")).json();
+      expect(wording()).toEqual(before);
+      for (const text of [question, ...answer.match(/^.*(?=\[\d\]$)/gm)])
+        expect(vault.read(saved.note)).toContain(text);
+      expect((await run("search", question)).json()).toContainEqual(expect.objectContaining({ path: saved.note }));
+      expect((await run("check")).code).toBe(0);
+      await vault.undo();
+      expect(vault.notes()).toEqual(imported.notes());
+    },
+  );
+
+  it("keeps an answer in which Claude finds nothing for a page", async () => {
+    const vault = imported.copy();
+    mock.api.script({ agent: "plan", json: { topics: [], skipped: [1] } });
+    const { stderr } = await ask(vault, QUESTION, "--save");
+    expect(vault.read(/Saved in (.*\.md)\./.exec(stderr)![1])).toContain("hungry");
+  });
+
   it("spends nothing past the cap or without a key", async () => {
     const capped = await ask(imported.copy(), QUESTION, "--max-cost", "0");
     expect(capped).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("spending cap") });

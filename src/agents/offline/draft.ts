@@ -100,11 +100,11 @@ export async function draftPage({ subject, blocks, passages }: DraftRequest): Pr
     await breathe();
     const thread = threads.get(passage.conversationId) ?? { section: null, leadingUp: [] };
     threads.set(passage.conversationId, thread);
-    // A saved answer is made of the wiki's own passages. A page that it quotes has nothing to learn from it.
-    const quoted = passage.conversationId.startsWith(SAVED_ANSWER) ? quotedBlocks(blocks, passage.assistant) : [];
-    for (const { id, owned } of quoted)
-      if (owned) sheet.operations.push({ op: "confirm", target: id, anchors: [passage.anchor] });
-    if (quoted.length === 0) await write(sheet, await read(passage), thread, subject.title, allowance);
+    if (passage.conversationId.startsWith(SAVED_ANSWER)) {
+      // It is made of the wiki's own passages, so whatever page took its text would repeat another.
+      for (const { id, owned } of quotedBlocks(blocks, passage.assistant))
+        if (owned) sheet.operations.push({ op: "confirm", target: id, anchors: [passage.anchor] });
+    } else await write(sheet, await read(passage), thread, subject.title, allowance);
   }
   return sheet.operations;
 }

@@ -99,7 +99,7 @@ class AskModal extends Modal {
       this.savedTurns = dialogue.worthSaving.length;
       const el = this.logEl.createDiv("insightmesh-ask-saved");
       el.createDiv({ text: `Saved. ${describeRun(log)} "Undo last import" takes it back.` });
-      addList(el, "Pages", [...log.pages_created, ...log.pages_updated], (item, path) =>
+      addList(el, "Notes", [log.note, ...log.pages_created, ...log.pages_updated], (item, path) =>
         addNoteLink(item, context, path, { onLeave: () => this.close() }),
       );
       this.scrollToLast();
