@@ -1,7 +1,8 @@
+import { within } from "../../ledger/stance";
 import { countTokens } from "../../model/tokens";
-import { terms, words } from "../../text/words";
+import { isUnspaced, sentences, terms, words } from "../../text/words";
 import { DANGLING } from "./cues";
-import { keyPhrase, phrasesIn } from "./phrases";
+import { keyPhrase, phrasesIn, standsAlone, type Phrase } from "./phrases";
 import { asOpening, bareLine, typedSentences, type Reading } from "./reading";
 
 /** About 75 Latin letters, or 30 Chinese characters. */
@@ -22,10 +23,9 @@ const REWORDINGS: [RegExp, string][] = [
   [/^compare (.*?)[.?]?$/i, "$1 compared"],
   [/^(how(?: \w+){0,2}?|what|where|when) (?:do|can|should) (?:i|we|you) (?!need|have|be)(.*)\?$/i, "$1 to $2"],
   [/^(?:what(?: is| are|['’]s)|(?:what|how) about|(?:is|are) there) (.*)\?$/i, "$1"],
-  [
-    /^(?:some of )?(?:the|its|an?|(?:some|any)(?: other)?) |(?: (?:for|to) me|,? (?:please|then|exactly))(?=\??$)/gi,
-    "",
-  ],
+  [/(?: (?:for|to) me|,? (?:please|then|exactly))(?=\??$)/i, ""],
+  // A lone word keeps "the", which may be all that makes it a noun: "the rich".
+  [/^(?:some of )?(?:the(?= \S+ |\s\S+s$)|its|an?|(?:some|any)(?: other)?) /i, ""],
 ];
 
 /** The question of an exchange as a heading, when it makes sense by itself. */
@@ -46,11 +46,19 @@ export function askedHeading({ opening, isTopical }: Reading): string | undefine
     );
 }
 
+/** One word must be a noun, and no passing detail: a name, or a word of the question or the answer's first sentence. */
+function saysEnough(phrase: Phrase, { prose }: Reading): boolean {
+  if (phrase.text.includes(" ") || isUnspaced(phrase.text)) return true;
+  const isName = /\p{Lu}/u.test(phrase.text);
+  return standsAlone(phrase) && (isName || phrase.asked || within(phrase.terms, terms(sentences(prose)[0] ?? "")));
+}
+
 /** A heading from what an answer dwells on beyond the page's title. "" when it dwells on nothing. */
 export function phraseHeading(reading: Reading, title: string): string {
   const named = new Set(terms(title));
   const stressed = [...reading.weights]
     .filter(([term, weight]) => weight > 1 && !named.has(term))
     .map(([term, weight]): [string, number] => [term, reading.asked.has(term) ? 2 * weight : weight]);
-  return asOpening(keyPhrase(phrasesIn([reading]), new Map(stressed)));
+  const phrase = keyPhrase(phrasesIn([reading]), new Map(stressed));
+  return phrase && saysEnough(phrase, reading) ? asOpening(phrase.text) : "";
 }

@@ -29,7 +29,7 @@ function runsThrough(name: string, readings: Reading[]): boolean {
 
 /** The key phrase, and the programming language if one was asked about: "Records (Java)". */
 function ownTitle(phrases: ReturnType<typeof phrasesIn>, weights: Weights): string {
-  const name = asOpening(keyPhrase(phrases, weights));
+  const name = asOpening(keyPhrase(phrases, weights)?.text ?? "");
   const [term = "", language] = [...phrases].find(([key, { asked }]) => asked && isLanguage(key)) ?? [];
   return language && !terms(name).includes(term) ? `${name} (${asOpening(language.text)})` : name;
 }

@@ -53,6 +53,9 @@ it.each([
   ["Wow, is there a way to freeze dough then?", "Way to freeze dough"],
   ["Can you suggest some other kinds of flour?", "Kinds of flour"],
   ["Do you know any mills?", "Mills"],
+  ["And what about the rest of the tins?", "Rest of the tins"],
+  ["What about the elderly?", "The elderly"],
+  ["What about the ovens, then?", "Ovens"],
   ["Would it be good enough?", "Tins"],
   ["Go on.", "Tins"],
 ])("heads the answer to %j with %j", async (question, heading) => {
@@ -64,6 +67,34 @@ it.each([
     ]),
   );
   expect(operations.at(-1).section).toBe(heading);
+});
+
+it.each([
+  ["a verb", "Name some who froze it.", "Ann froze the loaf. Bob froze a bun. Cy froze the rest.", "Ovens"],
+  ["an adjective", "Go on.", "Danish rye is dark. Danish buns are sweet. Danish bakers rise early.", "Ovens"],
+  ["a detail", "Go on.", "One is hotter. It needs a tray. Grease the tray, then fill the tray.", "Ovens"],
+  [
+    "part of a phrase",
+    "Go on.",
+    "Nordic rye, Nordic oats, Nordic buns, Nordic salt and Nordic pans. Nordic tins suit Nordic pans.",
+    "Nordic pans",
+  ],
+  ["a name", "Go on.", "These come from Italy. In Italy, buns are pink. Italy adds praline.", "Italy"],
+  ["a noun", "Go on.", "It depends on the crust. Steam softens the crust.", "Crust"],
+])("heads an answer by one word only if that names its subject: %s", async (_, question, answer, heading) => {
+  const more = "That is all there is to it. ".repeat(6);
+  const operations = await draft(
+    chat("a", [
+      ["How do I bake?", "Bread needs heat."],
+      ["What about ovens?", "A fan bakes evenly."],
+      [question, `${answer} ${more}`],
+    ]),
+  );
+  expect(operations.at(-1).section).toBe(heading);
+});
+
+it("makes no page of a saved answer", async () => {
+  expect(await draft(says("ask-1", "A rye starter that smells of acetone is hungry."))).toEqual([]);
 });
 
 it("cites no exchange that only showed a picture", async () => {
