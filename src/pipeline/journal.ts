@@ -36,7 +36,7 @@ const partSchema = z.union([
 ]);
 
 /** A large wave's writes in one file would hold up the interface while it is made. */
-const PART_CHARS = 1_000_000;
+const PART_CHARS = 200_000;
 
 const journalPath = (wiki: Wiki): string => `${wiki.logsFolder}/journal.json`;
 const partsFolder = (wiki: Wiki): string => `${wiki.logsFolder}/journal`;
@@ -67,10 +67,9 @@ async function saveJournal(wiki: Wiki, { notes, commit, logs, ...rest }: Journal
     ...packed(commit?.files ?? [], fileSize, PART_CHARS).map((files) => ({ files })),
     ...packed(logs, fileSize, PART_CHARS).map((logs) => ({ logs })),
   ];
-  for (const [number, part] of parts.entries()) {
-    await wiki.store.write(`${partsFolder(wiki)}/${number}.json`, JSON.stringify(part));
-    await breathe();
-  }
+  await sideBySide(parts.entries(), ([number, part]) =>
+    wiki.store.write(`${partsFolder(wiki)}/${number}.json`, JSON.stringify(part)),
+  );
   const head = { ...rest, commit: commit && { ...commit, files: [] }, logs: [], parts: parts.length };
   await wiki.store.write(journalPath(wiki), JSON.stringify(head));
 }
@@ -108,7 +107,7 @@ export async function finishJournal(session: Session): Promise<boolean> {
   const { wiki } = session;
   if (!(await hasJournal(wiki))) return false;
   const journal = await loadJournal(wiki);
-  await (journal ? carryOut(session, followMoves(wiki, journal), true) : wiki.store.remove(journalPath(wiki)));
+  await (journal ? carryOut(session, await followMoves(wiki, journal), true) : wiki.store.remove(journalPath(wiki)));
   await wiki.refresh();
   return true;
 }
@@ -140,24 +139,27 @@ async function carryOut(session: Session, { root, notes, commit, logs }: Journal
   await wiki.store.remove(journalPath(wiki));
 }
 
-/** Order matters only between writes of different sorts: a source note goes before its pages, a pointer after the trash. */
+/**
+ * Order matters between writes of different sorts: a source note goes before its pages, a pointer after the trash.
+ * Twins take turns too, because the write for one that has gone is made to the other.
+ */
 function stagesOf(notes: NoteWrite[]): NoteWrite[][] {
-  const stages: NoteWrite[][] = [];
-  let lastSort = "";
+  const stages: { sort: string; ids: Set<string>; writes: NoteWrite[] }[] = [];
   for (const write of notes) {
     const sort = `${write.change?.kind} ${write.after === null}`;
-    if (sort === lastSort) stages.at(-1)?.push(write);
-    else stages.push([write]);
-    lastSort = sort;
+    let stage = stages.at(-1);
+    if (stage?.sort !== sort || stage.ids.has(write.id)) stages.push((stage = { sort, ids: new Set(), writes: [] }));
+    stage.writes.push(write);
+    if (write.id) stage.ids.add(write.id);
   }
-  return stages;
+  return stages.map(({ writes }) => writes);
 }
 
 /** Between a crash and the next start the user may rename notes that the remaining writes link to. */
-function followMoves(wiki: Wiki, journal: Journal): Journal {
+async function followMoves(wiki: Wiki, journal: Journal): Promise<Journal> {
   const targets = new Map<string, string>();
   for (const write of journal.notes) {
-    const path = placeOf(wiki, write);
+    const path = await placeOf(wiki, write, true);
     if (path === write.path) continue;
     for (const old of [stemOf(write.path), write.path.replace(/\.md$/, "")])
       targets.set(old, wiki.catalog.targetOf(path));

@@ -19,16 +19,21 @@ function settled(current: string, { before, after, change }: NoteWrite, mayBeTor
   return editedAfterwards ? current : applyChange(current, change);
 }
 
-/** Where the note is now. For a new note, or one that is torn past knowing, where it was meant to be. */
-export function placeOf({ catalog }: Wiki, { id, path }: NoteWrite): string {
-  return catalog.at(path)?.id === id ? path : (catalog.withId(id)[0]?.path ?? path);
+/** Where the note is now. One that is new, or torn so that it has no id, is where it was meant to be. */
+export async function placeOf({ catalog, store }: Wiki, write: NoteWrite, mayBeTorn: boolean): Promise<string> {
+  const { id, path, after } = write;
+  const elsewhere = catalog.withId(id)[0]?.path;
+  if (catalog.at(path)?.id === id || elsewhere === undefined) return path;
+  // The note that has the id may only be its twin.
+  const text = mayBeTorn ? await store.read(path) : null;
+  return text !== null && isTorn(text, after) ? path : elsewhere;
 }
 
 /** Makes one intended write. Making it again, even after the user has worked on the note, does no harm. */
 export async function writeNote(wiki: Wiki, write: NoteWrite, mayBeTorn: boolean): Promise<void> {
   const { store } = wiki;
   const { id, before, after, change } = write;
-  let path = placeOf(wiki, write);
+  let path = await placeOf(wiki, write, mayBeTorn);
   const isListed = wiki.catalog.at(path) !== undefined;
   await wiki.wrote(path);
   if (before === null && after !== null && (await store.create(path, after))) return;
@@ -37,7 +42,7 @@ export async function writeNote(wiki: Wiki, write: NoteWrite, mayBeTorn: boolean
   // Only a note that the catalog still lists can have moved since. A journal may name thousands that are trashed.
   if (current === null && before !== null && isListed) {
     await wiki.refresh();
-    await wiki.wrote((path = placeOf(wiki, write)));
+    await wiki.wrote((path = await placeOf(wiki, write, mayBeTorn)));
     current = await store.read(path);
   }
   const isOurs =
