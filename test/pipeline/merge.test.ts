@@ -55,6 +55,31 @@ it("moves ownership, so that undo, withdraw and later imports work on the kept p
   expect(await findings(vault)).toEqual([]);
 });
 
+it.each(["before", "after"])(
+  "keeps a link that the user adds %s the merge, where the other copy had one",
+  async (when) => {
+    const [vault, other] = [new TestVault(), new TestVault()];
+    const said: [string, string] = [
+      "What suits a rye starter?",
+      "Coarse spelt flour suits a rye starter that is slow to rise.",
+    ];
+    await vault.import([chat("march", "Rye starter", [said])]);
+    other.write("Spelt flour.md", "Mine.");
+    await other.import([chat("july", "Rye starter", [said], "2026-07-01")]);
+    expect(other.body(RYE)).toContain("[[Spelt flour|");
+    for (const path of other.notes().filter((note) => !note.endsWith("Index.md")))
+      vault.write(path === RYE ? RYE_AGAIN : path, other.read(path));
+    const addLink = () => vault.editBody(RYE, (text) => text.replace("slow to", "[[Patience|slow]] to"));
+
+    if (when === "before") addLink();
+    await merge(vault, RYE, RYE_AGAIN);
+    if (when === "after") addLink();
+    await vault.withdraw("march");
+    await vault.withdraw("july");
+    expect(vault.body(RYE)).toContain("[[Patience|slow]] to rise");
+  },
+);
+
 it("takes back both halves when the pages came from one run", async () => {
   const vault = await twoPages();
   await merge(vault, RYE, TYRES);

@@ -6,7 +6,9 @@ import { Changeset } from "../../wiki/changeset";
 import { hasComments, splitNote, type Properties } from "../../wiki/frontmatter";
 import { reviewSourceId } from "../../wiki/origin";
 import { covers } from "../../wiki/page/absorb";
+import type { Block } from "../../wiki/page/blocks";
 import type { OpenPage } from "../../wiki/page/open-page";
+import type { Ownership } from "../../wiki/page/ownership";
 import { inheritedBy, initialProperties } from "../../wiki/page/provenance";
 import { dropLinks } from "../../wiki/related";
 import type { Claim, Contribution, SourceRecord } from "../../wiki/source-record";
@@ -43,14 +45,18 @@ export function mergePages(wiki: Wiki, keptPath: string, otherPath: string, cont
     refuseConflicts(wiki, kept, other);
     changes.pages.delete(other.path);
 
-    const ownership = await wiki.ownership(other.id);
+    const [keptOwnership, ownership] = [await wiki.ownership(kept.id), await wiki.ownership(other.id)];
+    const keptTexts = new Set(kept.text.blocks.map(({ text }) => text));
     const owned = other.text.blocks.filter((block) => ownership.owns(block)).map(({ hash }) => hash);
     kept.apply({ op: "absorb", body: splitNote(other.before ?? "").body, owned });
     const alias = kept.id === other.id ? other.properties?.title : other.title;
     const aliases = textList.parse(alias).filter((name) => foldName(name) !== foldName(kept.title));
     if (kept.id !== other.id) {
       await moveContributions(changes, kept, other, aliases);
-      await shareHeadingsAndLinks(changes, kept);
+      const contributions = await contributionsTo(changes, kept);
+      shareHeadings(contributions);
+      const claims = contributions.flatMap(({ blocks }) => blocks);
+      shareLinks(claims, kept, ({ text }) => (keptTexts.has(text) ? keptOwnership : ownership));
       await dropCritique(changes, kept, other);
     }
     const gists = [kept.properties?.gist, ...ownership.contributions.map(({ contribution }) => contribution.gist)];
@@ -147,21 +153,32 @@ function extendLineages({ checkpoints }: SourceRecord, keptId: string, otherId: 
   for (const claim of moving) claim.lineage = `m${claim.lineage ?? ""}`;
 }
 
-/**
- * A block may now stand under the other page's heading, which has to go with whichever block leaves last.
- * It may also have the links that code gave it there, which must not pass for the user's once that claim has gone.
- */
-async function shareHeadingsAndLinks(changes: Changeset, kept: OpenPage): Promise<void> {
-  for (const known of await changes.wiki.recordsOf(kept.id)) await changes.record(known);
-  const contributions = [...changes.records.values()]
+/** What the records hold on a page, to be changed in place. Retired checkpoints count too. */
+async function contributionsTo(changes: Changeset, page: OpenPage): Promise<Contribution[]> {
+  for (const known of await changes.wiki.recordsOf(page.id)) await changes.record(known);
+  return [...changes.records.values()]
     .flatMap(({ checkpoints }) => checkpoints.flatMap(({ pages }) => pages))
-    .filter(({ pageId }) => pageId === kept.id);
+    .filter(({ pageId }) => pageId === page.id);
+}
+
+/** A block may now stand under the other page's heading, which has to go with whichever block leaves last. */
+function shareHeadings(contributions: Contribution[]): void {
   const shared = union(...contributions.map(({ headings }) => headings));
   for (const contribution of contributions) contribution.headings = [...shared];
-  const claims = contributions.flatMap(({ blocks }) => blocks);
-  const most = new Map<string, number>();
-  for (const { hash, links } of claims) if (links) most.set(hash, Math.max(links, most.get(hash) ?? 0));
-  for (const claim of claims) claim.links = most.get(claim.hash);
+}
+
+/**
+ * Code may have given a statement links on one page only. Every claim takes the count of the copy that stays,
+ * so that no link of the plugin's passes for the user's, nor one of the user's for the plugin's.
+ */
+function shareLinks(claims: Claim[], kept: OpenPage, homeOf: (block: Block) => Ownership): void {
+  const mostIn = (some: Claim[]): number => Math.max(0, ...some.map(({ links = 0 }) => links));
+  for (const hash of new Set(claims.flatMap(({ hash, links }) => (links ? hash : [])))) {
+    const [block, sharing] = [kept.text.find(hash), claims.filter((claim) => claim.hash === hash)];
+    const atHome = block && homeOf(block).claimsOn(hash);
+    const links = mostIn(atHome?.map(({ claim }) => claim) ?? sharing);
+    for (const claim of sharing) claim.links = links || undefined;
+  }
 }
 
 /** The other page's critique is of a page that is gone, and no later critique would replace it. */
