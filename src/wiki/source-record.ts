@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { deltaSchema, type Delta } from "../ledger/delta";
 import type { Batch } from "../ledger/files";
+import { fileNameOf } from "../text/paths";
 import { pageEditSchema } from "./page/edit";
 
 export const RECORD_VERSION = 1;
@@ -59,8 +60,8 @@ const checkpointSchema = z.object({
   run: z.string(),
   at: z.string(),
   engine: z.string(),
-  /** The input file. */
-  source: z.string(),
+  /** The input file's name. Version 0.1.0 stored its whole path, which does not belong in a note. */
+  source: z.string().transform(fileNameOf),
   /** The index of its first exchange, and how many the conversation had at the time. */
   from: z.number(),
   of: z.number(),

@@ -183,6 +183,38 @@ describe("what asks for attention", () => {
     expect(await check(vault)).toMatchObject({ broken: 0, findings: [{ kind: "orphan", path: RYE }] });
   });
 
+  it.each(["/home/baker/Downloads/", "C:\\Users\\baker\\"])(
+    "is the export's folder %s as version 0.1.0 wrote it, which a fix takes out and nothing else",
+    async (folder) => {
+      const vault = new TestVault();
+      await vault.import([march(), tyres(), chat("hello", "Hello", [["Hi!", "Hello!"]])]);
+      vault.edit(TYRES, (text) => text.replace(/^source: .*/m, "source: https://example.com/tyres"));
+      const textsAndRecords = () =>
+        vault.notes().map((path) =>
+          vault
+            .read(path)
+            .split(/%%insightmesh (.*)%%/)
+            .map((part, place) => (place % 2 ? JSON.parse(part) : part)),
+        );
+      const clean = textsAndRecords();
+      const name = vault.properties(RYE).source;
+      for (const path of vault.notes()) {
+        vault.edit(path, (text) =>
+          text
+            .replace(`source: ${name}`, `source: ${folder}${name}`)
+            .replace(`"source":"${name}"`, `"source":${JSON.stringify(folder + name)}`),
+        );
+      }
+      const named = vault.notes().filter((path) => vault.read(path).includes("baker"));
+      expect(named).toEqual(expect.arrayContaining([RYE, RYE_SOURCE, "InsightMesh/Sources/Skipped.md"]));
+
+      const found = (await findings(vault)).map(({ kind, path, fixable }) => [kind, path, fixable]);
+      expect(found.sort()).toEqual(named.map((path) => ["export-path", path, true]));
+      await fix(vault);
+      expect(textsAndRecords()).toEqual(clean);
+    },
+  );
+
   it("is a second page on one subject", async () => {
     expect(await findings(await withDuplicate())).toMatchObject([
       { kind: "duplicate", broken: false, path: RYE_AGAIN, merge_with: RYE },

@@ -9,6 +9,7 @@ import { commitChanges } from "../amend";
 import { writeIndex } from "../journal";
 import { withSession, type Controls } from "../session";
 import { findDuplicates } from "./duplicates";
+import { exportPathIn } from "./export-paths";
 import { byAnyFix, KINDS, type Diagnosis, type Finding, type Repair } from "./finding";
 import { checkHistory } from "./history";
 import { mayHaveFaults, PageCheck } from "./page";
@@ -85,10 +86,11 @@ async function diagnose(wiki: Wiki): Promise<{ survey: Survey; found: Diagnosis[
   const { catalog } = wiki;
   const found: Diagnosis[][] = [];
   const suspects = new Set<string>();
-  const survey = await Survey.of(wiki, (path, text) => {
+  const survey = await Survey.of(wiki, async (path, text) => {
     const entry = catalog.at(path);
     found.push(unreadableIn(path, entry, text));
     if (entry?.kind === "page" && mayHaveFaults(text)) suspects.add(path);
+    if (entry) found.push(await exportPathIn(wiki, entry, text));
   });
   for (const { kind, path } of catalog.entries) {
     if (kind === "page" && survey.linksOf(path).some((link) => !survey.isAlive(link, path))) suspects.add(path);

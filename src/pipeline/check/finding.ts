@@ -9,6 +9,7 @@ export const KINDS = {
   "dead-link": "Dead links",
   history: "Damaged history",
   index: "Stale index",
+  "export-path": "Paths from your disk",
   twins: "Sync twins",
   duplicate: "Likely duplicates",
   contradiction: "Open contradictions",

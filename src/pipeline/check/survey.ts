@@ -33,11 +33,11 @@ export class Survey {
   private constructor(readonly wiki: Wiki) {}
 
   /** `inspect` sees each note on the way, which spares reading it again. */
-  static async of(wiki: Wiki, inspect?: (path: string, text: string) => void): Promise<Survey> {
+  static async of(wiki: Wiki, inspect?: (path: string, text: string) => Promise<void>): Promise<Survey> {
     const survey = new Survey(wiki);
     await readEach(wiki.store, wiki.catalog.paths, (path, text) => {
       survey.add(path, text);
-      inspect?.(path, text);
+      return inspect?.(path, text);
     });
     return survey;
   }
