@@ -3,7 +3,7 @@ import { UserError } from "../errors";
 const decoder = new TextDecoder("utf-8", { fatal: true });
 
 /** What stands between two messages in an object that has their ids for keys. */
-const NEXT_ID = /^,\s*"([\w-]{16,})"\s*:\s*$/;
+const NEXT_ID = /^,[ \t\r\n]*"([\w-]{16,})"[ \t\r\n]*:[ \t\r\n]*$/;
 /** ChatGPT's messages by id. When they are parsed in parts they are given as a `Map`, which is far quicker to fill. */
 const BY_ID = "mapping";
 

@@ -94,6 +94,10 @@ it("reads messages by id as JSON.parse does, whatever keys are repeated", () => 
   );
 });
 
+it("refuses a space between messages that JSON does not allow", () => {
+  expect(() => scan(Buffer.from(`[{"mapping":{"a":{},\u00a0"${ids[0]}":{}}}]`))).toThrow(/not valid JSON/);
+});
+
 it("refuses a key between the messages of an array", () => {
   expect(() => scan(Buffer.from(`[{"chat_messages":[{},"${ids[0]}":{}]}]`))).toThrow(/not valid JSON/);
 });
