@@ -35,6 +35,6 @@ export interface Store {
   write(path: string, data: string | Uint8Array): Promise<void>;
   /** Deletes a hidden file, or a hidden folder with all in it. A missing one is no error. */
   remove(path: string): Promise<void>;
-  /** Renames a hidden file or folder. The target must not exist. */
+  /** Renames a hidden file or folder. One that has the new name already is replaced, or else this fails. */
   rename(from: string, to: string): Promise<void>;
 }

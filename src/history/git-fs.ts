@@ -3,6 +3,8 @@ import { messageOf } from "../errors";
 import type { Store } from "../store";
 import { fileNameOf } from "../text/paths";
 
+const SPARE = ".tmp";
+
 /** The disk refused, which says nothing about the state of the repository. */
 export class DiskError extends Error {}
 
@@ -17,12 +19,18 @@ async function found<T>(job: () => Promise<T | null>): Promise<T> {
 
 /** Leaves the file whole or missing, never torn. */
 export async function writeWhole(store: Store, gitdir: string, path: string, data: Uint8Array): Promise<void> {
-  const spare = `${gitdir}/${fileNameOf(path)}.tmp`;
+  const spare = `${gitdir}/${fileNameOf(path)}${SPARE}`;
   await store.write(spare, data);
   await store.rename(spare, path).catch(async () => {
     await store.remove(path);
     await store.rename(spare, path);
   });
+}
+
+/** Removes what a crash or a full disk has left of `writeWhole`'s work. */
+export async function removeSpares(store: Store, gitdir: string): Promise<void> {
+  for (const name of (await store.list(gitdir)).files)
+    if (name.endsWith(SPARE)) await store.remove(`${gitdir}/${name}`);
 }
 
 export interface GitFs extends PromiseFsClient {
@@ -56,7 +64,7 @@ export function gitFs(store: Store, gitdir: string): GitFs {
     addObject: (path, data) =>
       stat(path).then(
         () => undefined,
-        () => writeFile(path, data),
+        (error: unknown) => (error instanceof DiskError ? Promise.reject(error) : writeFile(path, data)),
       ),
     promises: {
       // The library probes this one with no arguments.

@@ -4,7 +4,7 @@ import { resultsOf } from "../side-by-side";
 import type { Store } from "../store";
 import { utf8 } from "../text/bytes";
 import { GitBranch } from "./git-branch";
-import { writeWhole } from "./git-fs";
+import { removeSpares, writeWhole } from "./git-fs";
 import { sparseIndex } from "./git-index";
 import { DamageError, GitObjects, hashBlob, isObjectId, type Edits } from "./git-objects";
 import { pack } from "./git-packs";
@@ -108,6 +108,7 @@ export class Repository {
    */
   compact(signal?: AbortSignal): Promise<void> {
     return this.inTurn(async () => {
+      await removeSpares(this.store, this.gitdir);
       const lists = [...this.objects.replaced.values()].filter((versions) => versions.length > 1);
       if (lists.flat().length < VERSIONS_TO_PACK) return;
       this.objects.replaced.clear();

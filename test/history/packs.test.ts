@@ -47,6 +47,19 @@ async function grownHistory() {
   return { root, repository, versions, warnings, newest: [...pages.values()] };
 }
 
+it("clears away half a pack that a full disk has left", async () => {
+  const { root, repository } = await grownHistory();
+  const store = new FaultyStore(new FolderStore(root), { at: 1, torn: true, code: "ENOSPC" });
+  const inGitdir = () => fs.readdirSync(join(root, GITDIR));
+  const before = inGitdir();
+  await expect(
+    pack(store, GITDIR, [[gitIn(root, ["rev-parse", "HEAD:pages/a.md"]).toString().trim()]]),
+  ).rejects.toThrow();
+  expect(inGitdir()).not.toEqual(before);
+  await repository.compact();
+  expect(inGitdir()).toEqual(before);
+});
+
 it("packs old versions so that git and the pane read each as before, and leaves the newest loose", async () => {
   const { root, repository, versions, warnings, newest } = await grownHistory();
   const [before, loose] = [everyObject(root), Number(countsOf(root).count)];

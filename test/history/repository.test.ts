@@ -43,6 +43,17 @@ async function withCheckpoints(count: number) {
 }
 
 describe("the shadow repository", () => {
+  it("leaves a stored object alone when the disk cannot say whether it is there", async () => {
+    const { open, warnings } = await withCheckpoints(2);
+    const id = (await blobId("v1\n")).slice(2);
+    const { store, repository } = open();
+    const { stat } = store;
+    store.stat = (path) => (path.endsWith(id) ? Promise.reject(new Error("EIO")) : stat(path));
+    await repository.commit(new Map([["pages/Thé 🙂.md", "v1\n"]]), "Back", TIME);
+    expect(store.writes.filter((path) => path.includes(id))).toEqual([]);
+    expect(warnings).toEqual([expect.stringContaining("EIO")]);
+  });
+
   it("is one that git reads, with a page's log and diffs", async () => {
     const { git, expectSound, open, warnings } = await withCheckpoints(2);
     expectSound(2);
