@@ -6,5 +6,5 @@ export interface AskFlags extends VaultFlags, ModelFlags {
 
 export const askCommand = withModelFlags(vaultCommand("ask", "answer a question from the wiki, with citations"))
   .argument("<question...>", "in your own words")
-  .option("--save", "import the question and its answer like any other conversation")
+  .option("--save", "keep the question and its answer in a source note")
   .action(async (words: string[], flags: AskFlags) => (await import("../ask")).ask(words.join(" "), flags));
