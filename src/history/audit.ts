@@ -1,13 +1,10 @@
 import pLimit from "p-limit";
-import { breathe } from "../breathe";
+import { AT_ONCE, sideBySide } from "../side-by-side";
 import type { Store } from "../store";
 import { GitBranch } from "./git-branch";
 import { GitObjects } from "./git-objects";
 import { readLoose } from "./git-loose";
 import { packedIds } from "./git-packs";
-
-/** Objects read side by side, to hide the wait for storage. */
-const AT_ONCE = 16;
 
 /** Reads a repository through, to see whether it can be. Damage is thrown. Nothing is written. */
 export class Audit {
@@ -51,16 +48,10 @@ export class Audit {
   async countUnreadable(blobs: Iterable<string>): Promise<number> {
     const packed = await packedIds(this.store, this.gitdir);
     const waiting = [...blobs].filter((blob) => !packed.has(blob));
-    let lost = 0;
-    while (waiting.length > 0) {
-      const readable = await Promise.all(waiting.splice(-AT_ONCE).map((blob) => this.canRead(blob)));
-      lost += readable.filter((can) => !can).length;
-    }
-    return lost;
+    return (await sideBySide(waiting, (blob) => this.canRead(blob))).filter((can) => !can).length;
   }
 
-  private async canRead(blob: string): Promise<boolean> {
-    await breathe();
+  private canRead(blob: string): Promise<boolean> {
     return readLoose(this.store, this.gitdir, blob).then(
       (loose) => loose?.type === "blob",
       () => false,

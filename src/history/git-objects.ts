@@ -63,6 +63,7 @@ export class GitObjects {
   /** Gives the blob's id. Nothing is written when that is `present`. */
   async writeBlob(bytes: Uint8Array, present: string | null): Promise<string> {
     const { oid, object } = await git.hashBlob({ object: bytes });
+    await breathe();
     if (oid !== present) await this.place.fs.addObject(loosePath(this.place.gitdir, oid), compress(object));
     return oid;
   }

@@ -45,6 +45,7 @@ export function noteName(title: string): string {
 
 /** The key under which disks and links treat names as one. Upper case first, so that "ς" meets "σ" and "ß" "ss". */
 export function foldName(name: string): string {
+  if (/^[ -~]*$/.test(name)) return name.toLowerCase();
   return name.normalize("NFD").toLowerCase().toUpperCase().toLowerCase().normalize("NFC");
 }
 

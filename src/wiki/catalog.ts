@@ -13,7 +13,8 @@ function addTo<T>(map: Map<string, T[]>, key: string, value: T): void {
 
 /** Of twins, the one in the wiki's folder comes first, and then the shorter path: a sync or a copy lengthens a name. */
 function originalsFirst(root: string): (a: Entry, b: Entry) => number {
-  const isOutside = ({ path }: Entry): number => Number(!path.startsWith(`${root}/`));
+  const inside = `${root}/`;
+  const isOutside = ({ path }: Entry): number => Number(!path.startsWith(inside));
   return (a, b) => isOutside(a) - isOutside(b) || a.path.length - b.path.length || (a.path < b.path ? -1 : 1);
 }
 

@@ -87,7 +87,7 @@ export class Wiki {
     if (newer) throw new UserError(`${newer.path} was written by a newer InsightMesh. Update it on this device.`, 2);
     const twins: SourceRecord[] = [];
     for (const entry of this.catalog.recordHolders(conversationId)) {
-      const reading = this.records.get(entry) ?? this.store.read(entry.path).then((text) => recordsIn(text ?? ""));
+      const reading = this.records.get(entry) ?? this.readRecords(entry.path);
       this.records.set(entry, reading);
       const record = (await reading).get(conversationId);
       if (record) twins.push(record);
@@ -104,6 +104,11 @@ export class Wiki {
   /** Who holds what on a page. */
   async ownership(pageId: string): Promise<Ownership> {
     return new Ownership(pageId, await this.recordsOf(pageId));
+  }
+
+  /** Copied, because `JSON.parse` puts short strings in a table that the garbage collector also walks in its pause. */
+  private async readRecords(path: string): Promise<Map<string, SourceRecord>> {
+    return structuredClone(recordsIn((await this.store.read(path)) ?? ""));
   }
 
   private async landmarks(notes: NoteFile[]): Promise<string> {

@@ -114,6 +114,7 @@ export class Editor {
       }
       const [first] = holders.values();
       for (const other of related) {
+        await breathe();
         if (!first || (await isLinkHeld(this.changes, page.id, other.id))) continue;
         linkBothWays(this.changes, page, other);
         first.contribution.related.push(other.id);

@@ -125,7 +125,8 @@ export class MetadataCache extends declared<api.MetadataCache>(Events) {
         this.#pending.delete(file);
         const text = known ?? (await this.#vault.read(file).catch(() => null));
         if (text === null) continue;
-        this.#caches.set(file, parseMetadata(text));
+        // Copied as a worker's result is. A string cut from the note would keep all of the note in memory.
+        this.#caches.set(file, structuredClone(parseMetadata(text)));
         this.#links = undefined;
         this.trigger("changed", file, text, this.getFileCache(file));
         this.trigger("resolve", file);
