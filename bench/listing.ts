@@ -11,9 +11,9 @@ export async function listing() {
     for (const megabytes of [200, 700]) {
       const name = `${format}, ${megabytes} MB`;
       const { path, bytes } = makeExport(format, megabytes * CONVERSATIONS_PER_MB[format]);
-      const plain = await quickest(() => measureBin("list", path, "--json"));
-      if (megabytes === 200) {
-        const whole = await quickest(() => measureNode("-e", PARSE_WHOLE, path));
+      const yardstick = megabytes === 200 ? [() => measureNode("-e", PARSE_WHOLE, path)] : [];
+      const [plain, whole] = await quickest(5, () => measureBin("list", path, "--json"), ...yardstick);
+      if (whole) {
         report(`${name}: time against parsing it whole`, plain.ms / whole.ms, "×", 0.7);
         msPerByte = plain.ms / bytes;
       } else {

@@ -6,8 +6,11 @@ import { inHost } from "./plugin";
 import { measureBin, measureNode, percentile, quickest, report } from "./support";
 
 export async function start() {
-  const bare = await quickest(() => measureNode("-e", "0"), 15);
-  const version = await quickest(() => measureBin("--version"), 15);
+  const [bare, version] = await quickest(
+    15,
+    () => measureNode("-e", "0"),
+    () => measureBin("--version"),
+  );
   report("`--version` against bare Node", version.ms / bare.ms, "×", 2.5);
   report("`main.js`", statSync(join(builtPlugin(), "main.js")).size / 1e6, " MB", 1.5);
 

@@ -31,11 +31,14 @@ export async function measureNode(...args: string[]): Promise<Measured> {
 
 export const measureBin = (...args: string[]) => measureNode(builtBin(), ...args);
 
-/** The quickest of some runs, which is the one that other work on the machine disturbed least. */
-export async function quickest(run: () => Promise<Measured>, times = 3) {
-  const runs: Measured[] = [];
-  while (runs.length < times) runs.push(await run());
-  return runs.sort((a, b) => a.ms - b.ms)[0];
+/**
+ * The quickest of each job's runs, which is the one that other work on the machine disturbed least.
+ * The jobs take turns, so that a slow spell does not fall on one of them alone.
+ */
+export async function quickest(times: number, ...jobs: (() => Promise<Measured>)[]) {
+  const runs: Measured[][] = jobs.map(() => []);
+  for (let round = 0; round < times; round++) for (const [place, job] of jobs.entries()) runs[place].push(await job());
+  return runs.map((all) => all.sort((a, b) => a.ms - b.ms)[0]);
 }
 
 export async function timed(job: () => unknown) {
