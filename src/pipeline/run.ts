@@ -36,7 +36,8 @@ function commitsOf(slices: Slice[]): Slice[][] {
 
 /** Works through a queue, wave by wave. One conversation is a wave of one. */
 export class Run {
-  readonly checkpoints: CheckpointRecord[] = [];
+  /** Of each checkpoint that has been recorded. */
+  readonly results: CheckpointRecord["results"][] = [];
   /** In order. A conversation leaves when it is finished or has failed. */
   readonly waiting: Map<string, Entry>;
   /** How many exchanges have been recorded, and how many the present wave holds. */
@@ -151,7 +152,8 @@ export class Run {
     await wiki.refresh();
     for (const part of parts) {
       const due = await this.due(part, chats);
-      if (due.length > 0) this.checkpoints.push(...(await recordWave(this.session, this.queue, due, drafts, seconds)));
+      const records = due.length > 0 ? await recordWave(this.session, this.queue, due, drafts, seconds) : [];
+      this.results.push(...records.map(({ results }) => results));
       this.exchanges += exchangesIn(due.map(({ slice }) => slice));
       await wiki.refresh();
       // Progress that cannot be read back would have the same slices made for ever.

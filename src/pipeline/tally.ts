@@ -83,9 +83,9 @@ export class Tally {
   }
 
   log(run: string, stop?: RunStopped): RunLog {
-    const checkpoints = this.run?.checkpoints ?? [];
-    const created = new Set(checkpoints.flatMap(({ results }) => results.pages_created));
-    const updated = new Set(checkpoints.flatMap(({ results }) => results.pages_updated));
+    const results = this.run?.results ?? [];
+    const created = new Set(results.flatMap(({ pages_created }) => pages_created));
+    const updated = new Set(results.flatMap(({ pages_updated }) => pages_updated));
     const failures = this.entries.flatMap(({ id, title }) => {
       const message = this.jobs.failures.get(id);
       return message === undefined ? [] : { conversation_id: id, title, message };
