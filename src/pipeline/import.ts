@@ -28,6 +28,8 @@ function goesOnWith(queue: Queue, { options, entries }: Selection): boolean {
   return !queue.ended && (options.maxExchanges !== undefined || entries.every(({ id }) => queued.has(id)));
 }
 
+const UNDER_WAY = "It is still going on, or the program was closed. These figures are from before its latest drafts.";
+
 /** After a run of this size, the next search or look at the ledger would have too much to catch up with. */
 const EXCHANGES_WORTH_INDEXING = 1000;
 
@@ -92,9 +94,17 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
   tally.watch(run, client, entries);
   if (queue.ended) await queue.setEnded(false);
 
+  const logName = newRunId();
+  // Closing Obsidian while a batch waits is ordinary, and what planning has cost must not go unlogged.
+  const logSoFar = async (): Promise<void> => {
+    if (!client) return;
+    const soFar: RunLog = { ...tally.log(queue.run), status: "interrupted", message: UNDER_WAY };
+    await writeRunLog(wiki.store, await wiki.followLogs(), logName, soFar);
+  };
+
   let stop: RunStopped | undefined;
   try {
-    await run.toEnd();
+    await run.toEnd(logSoFar);
     if (client) await reviewImport(session, queue, client, tally);
   } catch (error) {
     if (!(error instanceof RunStopped)) throw error;
@@ -108,7 +118,7 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
   await writeIndex(session);
   await wiki.saveCatalog();
   const log = tally.log(queue.run, stop);
-  await writeRunLog(wiki.store, wiki.logsFolder, newRunId(), log);
+  await writeRunLog(wiki.store, wiki.logsFolder, logName, log);
   if (stop) return log;
 
   await (log.failures.length > 0 ? queue.setEnded(true) : queue.discard());

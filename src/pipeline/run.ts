@@ -55,7 +55,8 @@ export class Run {
     this.waiting = new Map(entries.map((entry) => [entry.id, entry]));
   }
 
-  async toEnd(): Promise<void> {
+  /** `onPlanned` is awaited before each new wave's drafts, which may take a day. */
+  async toEnd(onPlanned: () => Promise<void>): Promise<void> {
     const { wiki } = this.session;
     const unfinished = await storedWave(wiki, this.queue);
     if (unfinished) await this.resume(unfinished);
@@ -63,6 +64,7 @@ export class Run {
       this.waveExchanges = exchangesIn(members.flatMap(({ ranges }) => ranges));
       const wave = await planWave(wiki, this.engine, this.historian, this.jobs, members);
       await wiki.store.write(await wavePath(this.queue), JSON.stringify(wave));
+      await onPlanned();
       await this.finish(wave, new Map(members.map(({ chat }) => [chat.id, chat])));
     }
   }

@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { runBin, startBin } from "../support/bin";
 import { NOTHING_LEFT } from "../support/browser";
+import { TestVault } from "../support/vault";
 import {
   button,
   EXAMPLE,
@@ -68,22 +69,31 @@ it("leaves nothing running when unloaded mid-run, and lets that run be discarded
   await sees(host, "There is no unfinished import.");
 });
 
-it("collects a batch after a restart, without sending it again", async () => {
-  const { api, host } = await openWithApi({ batchProgress: 0 });
-  await reviewAll(host, TWO);
-  await host.page.getByLabel("Batched").check();
-  await button(host, "Import").click();
-  await sees(host, "Waiting for a batch");
-  await host.unloadPlugin();
-  await soon(() => filesIn(host.vault).filter((path) => path.includes("/locks/"))).toEqual([]);
-  await host.restart();
-  api.settings.batchProgress = 1;
-  await button(host, "Resume").click();
-  await sees(host, "Import finished");
-  expect(api.requests.filter(({ method, path }) => method === "POST" && path.includes("/batches"))).toHaveLength(1);
-  expect(api.callsOf("draft").map(({ batchId }) => batchId !== null)).toEqual([true, true]);
-  expect(pagesIn(host.vault)).toHaveLength(2);
-});
+it.each(["unloading", "a kill"])(
+  "collects a batch after %s, sends it once, and logs all that was spent",
+  async (end) => {
+    const { api, host } = await openWithApi({ batchProgress: 0 });
+    await reviewAll(host, TWO);
+    await host.page.getByLabel("Batched").check();
+    await button(host, "Import").click();
+    await sees(host, "Waiting for a batch");
+    if (end === "unloading") {
+      await host.unloadPlugin();
+      await soon(() => filesIn(host.vault).filter((path) => path.includes("/locks/"))).toEqual([]);
+    } else await soon(() => api.requests.some(({ path }) => /batches\/msgbatch/.test(path))).toBe(true);
+    await host.restart();
+    api.settings.batchProgress = 1;
+    await button(host, "Resume").click();
+    await sees(host, "Import finished");
+    expect(api.requests.filter(({ method, path }) => method === "POST" && path.includes("/batches"))).toHaveLength(1);
+    expect(api.callsOf("draft").map(({ batchId }) => batchId !== null)).toEqual([true, true]);
+    expect(pagesIn(host.vault)).toHaveLength(2);
+    const vault = new TestVault(host.vault);
+    const [first, second] = vault.files("InsightMesh/.logs/runs").map((path) => vault.json(path));
+    expect([first.status, second.status]).toEqual(["interrupted", "completed"]);
+    expect(first.cost_usd + second.cost_usd).toBeCloseTo(api.costUsd, 5);
+  },
+);
 
 it("never lets the bin and the plugin work on one vault at once", async () => {
   const { api, host } = await openWithApi();
