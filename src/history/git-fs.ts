@@ -40,7 +40,9 @@ export interface GitFs extends PromiseFsClient {
 
 /** As much of a file system as isomorphic-git needs to read and write objects. */
 export function gitFs(store: Store, gitdir: string): GitFs {
-  const unneeded = (): Promise<never> => Promise.reject(new Error("Not supported"));
+  // One error, because the library's probe meets it at every call, and making one is slow.
+  const unsupported = new Error("Not supported");
+  const unneeded = (): Promise<never> => Promise.reject(unsupported);
 
   const stat = (path: string): Promise<object> =>
     found(async () => {

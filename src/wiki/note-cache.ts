@@ -88,7 +88,7 @@ export class NoteCache<T> {
   }
 
   private async load(logsFolder: string): Promise<Map<string, Cached<T>>> {
-    const schema = z.object({ path: z.string(), mtime: z.number(), size: z.number(), value: this.schema });
+    const schema = z.compile(z.object({ path: z.string(), mtime: z.number(), size: z.number(), value: this.schema }));
     const cached = new Map<string, Cached<T>>();
     await readEach(this.store, await this.parts(logsFolder), async (_path, text) => {
       for (const line of text.trimEnd().split("\n")) {
