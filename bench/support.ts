@@ -1,4 +1,4 @@
-import { execFile, execFileSync } from "node:child_process";
+import { execFile, execFileSync, type ChildProcess } from "node:child_process";
 import { cpSync, createReadStream, createWriteStream, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable, Writable } from "node:stream";
@@ -18,15 +18,20 @@ export interface Measured {
 }
 
 /** Runs Node with these arguments. The process reports its own peak memory as it ends. */
-export async function measureNode(...args: string[]): Promise<Measured> {
+export function measureNode(...args: string[]): Promise<Measured> & { child: ChildProcess } {
   const folder = scratchFolder();
   const [probe, peak] = [join(folder, "probe.cjs"), join(folder, "peak")];
   const save = `require("fs").writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS))`;
   writeFileSync(probe, `process.on("exit", () => ${save});`);
   const options = { cwd: folder, maxBuffer: 2 ** 28, env: { PATH: process.env.PATH, ANTHROPIC_API_KEY: KEY } };
   const start = performance.now();
-  const { stdout } = await promisify(execFile)(process.execPath, ["--require", probe, ...args], options);
-  return { ms: performance.now() - start, peakMiB: Number(readFileSync(peak, "utf8")) / 1024, stdout };
+  const running = promisify(execFile)(process.execPath, ["--require", probe, ...args], options);
+  const measured = running.then(({ stdout }) => ({
+    ms: performance.now() - start,
+    peakMiB: Number(readFileSync(peak, "utf8")) / 1024,
+    stdout,
+  }));
+  return Object.assign(measured, { child: running.child });
 }
 
 export const measureBin = (...args: string[]) => measureNode(builtBin(), ...args);
