@@ -94,8 +94,9 @@ export class FolderStore implements Store {
       try {
         fs.writeFileSync(spare, after, { mode: fs.statSync(file).mode });
         fs.renameSync(spare, file);
-      } finally {
+      } catch (error) {
         fs.rmSync(spare, { force: true });
+        throw error;
       }
     });
   }

@@ -9,8 +9,12 @@ export interface Loose {
   content: Uint8Array;
 }
 
+/** As in git: most loose objects are soon replaced, so they are compressed quickly and not well. */
+const LEVELS = { loose: 1, packed: 6 } as const;
+
 /** isomorphic-git would open a stream for each object, which takes far longer than compressing a page. */
-export const compress = (bytes: Uint8Array): Uint8Array => deflate(bytes, SMALL_BUFFERS);
+export const compress = (bytes: Uint8Array, kind: keyof typeof LEVELS): Uint8Array =>
+  deflate(bytes, { ...SMALL_BUFFERS, level: LEVELS[kind] });
 
 export const loosePath = (gitdir: string, id: string): string => `${gitdir}/objects/${id.slice(0, 2)}/${id.slice(2)}`;
 

@@ -64,7 +64,7 @@ export class GitObjects {
   async writeBlob(bytes: Uint8Array, present: string | null): Promise<string> {
     const { oid, object } = await git.hashBlob({ object: bytes });
     await breathe();
-    if (oid !== present) await this.place.fs.addObject(loosePath(this.place.gitdir, oid), compress(object));
+    if (oid !== present) await this.place.fs.addObject(loosePath(this.place.gitdir, oid), compress(object, "loose"));
     return oid;
   }
 

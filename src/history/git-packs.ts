@@ -22,7 +22,7 @@ const INDEX_IDS_START = 8 + 256 * 4;
 function packEntry(type: number, data: Uint8Array, baseId = ""): Uint8Array {
   const rest = data.length > 0xf ? varint(data.length >>> 4) : [];
   const head = [(rest.length > 0 ? 0x80 : 0) | (type << 4) | (data.length & 0xf), ...rest];
-  return joinBytes([Uint8Array.from(head), hexToBytes(baseId), compress(data)]);
+  return joinBytes([Uint8Array.from(head), hexToBytes(baseId), compress(data, "packed")]);
 }
 
 /** A loose object goes only once isomorphic-git has read the pack back to its id. */

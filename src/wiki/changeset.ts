@@ -86,13 +86,14 @@ export class Changeset {
     this.feeders.set(pageId, (this.feeders.get(pageId) ?? new Set<string>()).add(conversationId));
   }
 
-  /** Who holds what on a page, this changeset included. */
-  async ownership(pageId: string): Promise<Ownership> {
+  /** The records of the conversations that fed a page, this changeset included. */
+  async recordsOf(pageId: string): Promise<SourceRecord[]> {
     const ids = new Set([...this.wiki.catalog.conversationsOf(pageId), ...(this.feeders.get(pageId) ?? [])]);
     const records = await Promise.all([...ids].map(async (id) => this.records.get(id) ?? this.wiki.record(id)));
-    return new Ownership(
-      pageId,
-      records.filter((record) => record !== null),
-    );
+    return records.filter((record) => record !== null);
+  }
+
+  async ownership(pageId: string): Promise<Ownership> {
+    return new Ownership(pageId, await this.recordsOf(pageId));
   }
 }

@@ -5,10 +5,11 @@ import type { NoteWrite } from "./note-change";
 import { RELATED } from "./page/blocks";
 import { marker } from "./page/citations";
 import type { OpenPage } from "./page/open-page";
-import type { Held } from "./page/ownership";
+import { heldOn, Ownership } from "./page/ownership";
 import { hasUserProperties, restamped } from "./page/provenance";
 import { dropLinks } from "./related";
 import { footnoteFor, sourceNoteTitle } from "./source-note";
+import type { SourceRecord } from "./source-record";
 import { holdsSomething, sourceWrites, WITHDRAWN } from "./source-writes";
 
 /** Finishes a changeset: footnotes, properties, what goes to the trash, and the notes that carry the records. */
@@ -60,17 +61,18 @@ function discardWrites({ discarded, wiki }: Changeset): NoteWrite[] {
 /** True when nothing is left on the page, of the plugin's or the user's. */
 async function finishPage(changes: Changeset, page: OpenPage, sourcePaths: Map<string, string>): Promise<boolean> {
   const { wiki } = changes;
-  const before = (await wiki.ownership(page.id)).contributions;
-  const now = (await changes.ownership(page.id)).contributions;
-  const keysOf = (held: Held[]): string =>
-    held
+  const [stored, changed] = [await wiki.recordsOf(page.id), await changes.recordsOf(page.id)];
+  const keysOf = (records: SourceRecord[]): string =>
+    heldOn(page.id, records)
       .map(({ record, checkpoint, contribution }) =>
         [record.conversationId, checkpoint.run, checkpoint.number, contribution.blocks.length].join(),
       )
       .sort()
       .join();
-  if (keysOf(before) === keysOf(now) || page.damage) return page.before === null && now.length === 0;
+  if (keysOf(stored) === keysOf(changed) || page.damage) return page.before === null && keysOf(changed) === "";
 
+  const before = new Ownership(page.id, stored).contributions;
+  const now = new Ownership(page.id, changed).contributions;
   for (const { record, checkpoint, contribution } of new Set([...before, ...now])) {
     const path = sourcePaths.get(record.conversationId);
     const anchors = new Set(contribution.blocks.flatMap((claim) => claim.anchors));

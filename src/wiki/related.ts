@@ -1,6 +1,7 @@
 import type { Changeset } from "./changeset";
 import { nameKey, wikilink } from "./links";
 import type { OpenPage } from "./page/open-page";
+import { heldOn } from "./page/ownership";
 
 /** Past this, a page gets no more links back: the list would be useless, and Obsidian shows backlinks anyway. */
 const MOST_LINKS = 40;
@@ -8,7 +9,7 @@ const MOST_LINKS = 40;
 /** True while some conversation holds the link between two pages, whether or not the user has since removed it. */
 export async function isLinkHeld(changes: Changeset, oneId: string, otherId: string): Promise<boolean> {
   const holds = async (pageId: string, relatedId: string): Promise<boolean> =>
-    (await changes.ownership(pageId)).contributions.some(({ contribution }) =>
+    heldOn(pageId, await changes.recordsOf(pageId)).some(({ contribution }) =>
       contribution.related.includes(relatedId),
     );
   return (await holds(oneId, otherId)) || holds(otherId, oneId);

@@ -8,6 +8,23 @@ export interface Held {
   contribution: Contribution;
 }
 
+/** What these records have contributed to a page. It is far quicker to learn than who holds each block. */
+export function heldOn(pageId: string, records: SourceRecord[]): Held[] {
+  return records.flatMap((record) =>
+    record.checkpoints.flatMap((checkpoint) =>
+      checkpoint.pages
+        .filter((page) => page.pageId === pageId)
+        .flatMap((contribution) => {
+          if (checkpoint.retiredBy === undefined) return { record, checkpoint, contribution };
+          // A retired checkpoint still holds the blocks that were not taken out with it.
+          const blocks = contribution.blocks.filter(({ restore }) => !restore);
+          const remains = { ...contribution, blocks, related: [] };
+          return blocks.length > 0 ? { record, checkpoint, contribution: remains } : [];
+        }),
+    ),
+  );
+}
+
 /** Who holds what on one page, according to the records of its conversations as they are now. */
 export class Ownership {
   /** Oldest first. */
@@ -18,17 +35,7 @@ export class Ownership {
   private readonly histories = new Map<string, Claim[]>();
 
   constructor(pageId: string, records: SourceRecord[]) {
-    for (const record of records) {
-      for (const checkpoint of record.checkpoints) {
-        for (const contribution of checkpoint.pages.filter((page) => page.pageId === pageId)) {
-          // A retired checkpoint still holds the blocks that were not taken out with it.
-          const blocks = contribution.blocks.filter(({ restore }) => !restore);
-          if (checkpoint.retiredBy === undefined) this.add({ record, checkpoint, contribution });
-          else if (blocks.length > 0)
-            this.add({ record, checkpoint, contribution: { ...contribution, blocks, related: [] } });
-        }
-      }
-    }
+    for (const held of heldOn(pageId, records)) this.add(held);
     // The checkpoints of one wave share a time. The one that made the page stays first, in whatever order they come.
     const rank = ({ contribution }: Held): number => (contribution.action === "created" ? 0 : 1);
     this.contributions.sort((a, b) => a.checkpoint.at.localeCompare(b.checkpoint.at) || rank(a) - rank(b));
