@@ -80,10 +80,10 @@ async function throughPlugin(archive: Archive, api: MockApi) {
 }
 
 export async function commands() {
-  const [small, large] = await archives();
+  const { smalls, large } = await archives();
   const api = await startMockApi();
   for (const [memory, measure] of Object.entries({ "Peak MiB": throughBin, "Heap MiB": throughPlugin })) {
-    const [few, many] = [await measure(small, api), await measure(large, api)];
+    const [few, many] = [await measure(smalls[0], api), await measure(large, api)];
     printHeader("Command", "300, ms", "3,000, ms", "Growth", memory);
     for (const [name, { ms, peakMiB }] of Object.entries(many)) {
       printRow(name, Math.round(few[name].ms), Math.round(ms), `${rounded(ms / few[name].ms)}×`, Math.round(peakMiB));

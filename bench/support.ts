@@ -8,7 +8,7 @@ import { builtBin } from "../test/support/build";
 import { REPOSITORY, scratchFolder } from "../test/support/scratch";
 
 /** New for each run, so that nothing can be tuned to the inputs. */
-export const SEED = process.env.SEED ?? String(Date.now() % 1_000_000);
+export const SEED = Number(process.env.SEED ?? Date.now() % 1_000_000);
 export const KEY = "dummy-key-for-benchmarks";
 
 export interface Measured {
