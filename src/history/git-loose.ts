@@ -9,7 +9,7 @@ export interface Loose {
   content: Uint8Array;
 }
 
-/** As in git: most loose objects are soon replaced, so they are compressed quickly and not well. */
+/** As in git, loose objects are compressed quickly and packs well. */
 const LEVELS = { loose: 1, packed: 6 } as const;
 
 /** isomorphic-git would open a stream for each object, which takes far longer than compressing a page. */

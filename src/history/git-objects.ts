@@ -1,5 +1,6 @@
 import * as git from "isomorphic-git";
 import type { CommitObject, TreeEntry } from "isomorphic-git";
+import { addTo } from "../add-to";
 import { breathe } from "../breathe";
 import { messageOf } from "../errors";
 import { sideBySide } from "../side-by-side";
@@ -104,7 +105,7 @@ export class GitObjects {
   }
 
   private noteReplaced(path: string, oid: string | null | undefined): void {
-    if (oid && !this.replaced.get(path)?.push(oid)) this.replaced.set(path, [oid]);
+    if (oid) addTo(this.replaced, path, oid);
   }
 
   private async read<T>(job: () => Promise<T>): Promise<T> {

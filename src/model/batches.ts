@@ -2,6 +2,7 @@ import type Anthropic from "@anthropic-ai/sdk";
 import delay from "delay";
 import pLimit from "p-limit";
 import { breathe } from "../breathe";
+import { packed } from "../packed";
 import { plural } from "../text/plural";
 import type { Budget } from "./budget";
 import { Rejected, type Connection } from "./connection";
@@ -108,7 +109,7 @@ export class Batches {
       seen = this.queue.length;
       await delay(QUIET_MS);
     }
-    for (const group of withinLimit(this.queue.splice(0))) {
+    for (const group of packed(this.queue.splice(0), ({ bytes }) => bytes, MOST_BYTES)) {
       const submitted = this.uploading(() => this.submit(group));
       const results = this.announced(
         group.length,
@@ -213,20 +214,6 @@ const sizeOf = ({ request_counts: counts }: Anthropic.Messages.MessageBatch): nu
   counts.processing + counts.succeeded + counts.errored + counts.canceled + counts.expired;
 
 const isUsable = (reply: Reply | undefined, isSqueezed: boolean): boolean => !!reply && !(isSqueezed && isCut(reply));
-
-function withinLimit(requests: Queued[]): Queued[][] {
-  const groups: Queued[][] = [];
-  let room = 0;
-  for (const request of requests) {
-    if (request.bytes > room) {
-      groups.push([]);
-      room = MOST_BYTES;
-    }
-    groups.at(-1)?.push(request);
-    room -= request.bytes;
-  }
-  return groups;
-}
 
 /** Runs a job that is aborted only a little after the signal. */
 async function withGrace<T>(signal: AbortSignal, job: (late: AbortSignal) => Promise<T>): Promise<T> {

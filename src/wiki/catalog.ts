@@ -1,15 +1,10 @@
+import { addTo } from "../add-to";
 import { foldName, noteName } from "../text/file-name";
 import { stemOf } from "../text/paths";
 import type { Entry, PageEntry, SourceEntry } from "./catalog-entry";
 import { nameKey } from "./links";
 
 const RESERVED = ["index", "skipped"];
-
-function addTo<T>(map: Map<string, T[]>, key: string, value: T): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
-}
 
 /** Of twins, the one in the wiki's folder comes first, and then the shorter path: a sync or a copy lengthens a name. */
 function originalsFirst(root: string): (a: Entry, b: Entry) => number {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { breathe } from "../breathe";
+import { packed } from "../packed";
 import type { NoteFile, Store } from "../store";
 import { parseJson } from "../text/json";
 import { readEach } from "./read-each";
@@ -73,18 +74,15 @@ export class NoteCache<T> {
     if (!this.unsaved) return;
     this.unsaved = false;
     for (const part of await this.parts(logsFolder)) await this.store.remove(part);
-    let [number, text] = [0, ""];
-    const write = (): Promise<void> =>
-      this.store.write(`${cacheFolder(logsFolder)}/${this.name}${number++ > 0 ? `.${number}` : ""}.jsonl`, text);
+    const lines: string[] = [];
     for (const known of (await this.cached)?.values() ?? []) {
-      if (text.length > PART_CHARS) {
-        await write();
-        text = "";
-      }
-      text += `${JSON.stringify(known)}\n`;
+      lines.push(`${JSON.stringify(known)}\n`);
       await breathe();
     }
-    await write();
+    for (const [number, part] of packed(lines, ({ length }) => length, PART_CHARS).entries()) {
+      const name = number > 0 ? `${this.name}.${number + 1}` : this.name;
+      await this.store.write(`${cacheFolder(logsFolder)}/${name}.jsonl`, part.join(""));
+    }
   }
 
   private async load(logsFolder: string): Promise<Map<string, Cached<T>>> {

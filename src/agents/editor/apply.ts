@@ -1,3 +1,4 @@
+import { addTo } from "../../add-to";
 import { withoutLinks } from "../../wiki/links";
 import { hashOf, type Block } from "../../wiki/page/blocks";
 import { cited } from "../../wiki/page/citations";
@@ -82,7 +83,7 @@ function claim(
   const shares = new Map<Held, string[]>();
   for (const anchor of anchors) {
     const held = editing.holderOf(holder ?? anchor);
-    shares.set(held, [...(shares.get(held) ?? []), anchor]);
+    addTo(shares, held, anchor);
   }
   for (const [held, own] of shares) {
     const { blocks, headings } = held.contribution;

@@ -1,3 +1,4 @@
+import { addTo } from "../../add-to";
 import { linkLabel } from "../../text/inert";
 import { markdownParser } from "../../text/markdown";
 import { stemOf } from "../../text/paths";
@@ -20,8 +21,7 @@ export function titlesOf(notes: Linkable[]): Titles {
   for (const note of notes.toSorted((a, b) => b.title.length - a.title.length)) {
     // Short titles and those without letters, such as dates, match by accident.
     if (note.title.length < 4 || !/\p{L}/u.test(note.title) || linkLabel(note.title) !== note.title) continue;
-    const word = firstWordOf(note.title);
-    if (!titles.get(word)?.push(note)) titles.set(word, [note]);
+    addTo(titles, firstWordOf(note.title), note);
   }
   return titles;
 }

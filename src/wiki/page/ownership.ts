@@ -1,3 +1,4 @@
+import { addTo } from "../../add-to";
 import type { Claim, Contribution, SourceRecord } from "../source-record";
 import { hashOf, type Block } from "./blocks";
 import { splitCited } from "./citations";
@@ -50,8 +51,7 @@ export class Ownership {
     this.claims.set(claim.hash, [...this.claimsOn(claim.hash), { ...held, claim }]);
     const replaced = claim.replaced ? [hashOf(splitCited(claim.replaced).text)] : [];
     for (const hash of replaced) this.revised.add(hash);
-    for (const hash of [claim.hash, ...replaced])
-      this.histories.set(hash, [...(this.histories.get(hash) ?? []), claim]);
+    for (const hash of [claim.hash, ...replaced]) addTo(this.histories, hash, claim);
   }
 
   /** The citations that a statement is due, were it not for the `absent` claims. A revision takes its own along. */

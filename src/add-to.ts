@@ -1,0 +1,6 @@
+/** Appends to a key's list, which is started if need be. */
+export function addTo<K, V>(map: Map<K, V[]>, key: K, value: V): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}
