@@ -1,4 +1,5 @@
 import type { Outcome } from "../agents/editor/editor";
+import { breathe } from "../breathe";
 import { isFlat } from "../exports/conversation";
 import { checkpointId, SCHEMA_VERSION, type CheckpointRecord, type Decision } from "../history/checkpoint-record";
 import { transcriptHash } from "../history/cursor";
@@ -30,7 +31,11 @@ export async function describeCheckpoint(
       .filter(({ action }) => action === wanted)
       .map(({ file }) => file)
       .sort();
-  const pages = outcomes.flatMap(({ page }) => (page ? versionsOf(page, notes) : []));
+  const pages: Versions[] = [];
+  for (const { page } of outcomes) {
+    if (page) pages.push(await versionsOf(page, notes));
+    await breathe();
+  }
   return {
     schema_version: SCHEMA_VERSION,
     checkpoint_id: checkpointId(checkpoint.number),
@@ -57,7 +62,7 @@ export async function describeCheckpoint(
       models: [...new Set(slice.models)].sort(),
       cost_usd: Number(slice.costUsd.toFixed(6)),
       anchors: checkpoint.exchanges.map(({ anchor }) => anchor),
-      pages: await Promise.all(pages),
+      pages,
     },
   };
 }

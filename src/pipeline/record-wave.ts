@@ -111,7 +111,10 @@ export async function recordWave(
   const started = performance.now();
   const changes = new Changeset(wiki);
   const opened = [];
-  for (const finished of slices) opened.push({ finished, ...(await openCheckpoint(changes, facts, finished)) });
+  for (const finished of slices) {
+    opened.push({ finished, ...(await openCheckpoint(changes, facts, finished)) });
+    await breathe();
+  }
   const outcomes = await new Editor(changes, opened, session.warn).edit(drafts);
   const notes = await noteWrites(changes);
   const timing = { ...seconds, editor: (performance.now() - started) / 1000 };

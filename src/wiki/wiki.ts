@@ -1,3 +1,4 @@
+import { breathe } from "../breathe";
 import { UserError } from "../errors";
 import type { NoteFile, Store } from "../store";
 import { Catalog } from "./catalog";
@@ -51,7 +52,9 @@ export class Wiki {
         this.root = await findRoot(this.store, notes);
         this.foundWith = await this.landmarks(notes);
       }
-      this.catalog = new Catalog(await this.entries.values(notes, this.logsFolder), this.root);
+      const entries = await this.entries.values(notes, this.logsFolder);
+      await breathe();
+      this.catalog = new Catalog(entries, this.root);
       this.notes = notes;
       for (const entry of this.records.keys()) if (this.catalog.at(entry.path) !== entry) this.records.delete(entry);
     };
