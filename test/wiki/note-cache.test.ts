@@ -8,7 +8,7 @@ it("saves a large cache in parts that load as one, and keeps nothing of notes th
   const store = new FolderStore(scratchFolder());
   for (const letter of "abcde") await store.write(`${letter}.md`, letter);
   const derived: string[] = [];
-  const open = () => new NoteCache(store, "long", z.string(), (text) => (derived.push(text), text.repeat(300_000)));
+  const open = () => new NoteCache(store, "long", z.string(), (text) => (derived.push(text), text.repeat(200_000)));
   const [first, second, notes] = [open(), open(), await store.notes()];
   const values = await first.values(notes, ".logs");
   await first.save(".logs");
