@@ -69,7 +69,8 @@ async function finishPage(changes: Changeset, page: OpenPage, sourcePaths: Map<s
       )
       .sort()
       .join();
-  if (keysOf(stored) === keysOf(changed) || page.damage) return page.before === null && keysOf(changed) === "";
+  const keys = keysOf(changed);
+  if (keys === keysOf(stored) || page.damage) return page.before === null && keys === "";
 
   const before = new Ownership(page.id, stored).contributions;
   const now = new Ownership(page.id, changed).contributions;

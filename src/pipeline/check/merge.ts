@@ -52,7 +52,7 @@ export function mergePages(wiki: Wiki, keptPath: string, otherPath: string, cont
     const alias = kept.id === other.id ? other.properties?.title : other.title;
     const aliases = textList.parse(alias).filter((name) => foldName(name) !== foldName(kept.title));
     if (kept.id !== other.id) {
-      await moveContributions(changes, kept, other, aliases);
+      await moveContributions(changes, kept, other, aliases, inheritedBy(kept, keptOwnership.contributions));
       const contributions = await contributionsTo(changes, kept);
       shareHeadings(contributions);
       const claims = contributions.flatMap(({ blocks }) => blocks);
@@ -112,9 +112,9 @@ async function moveContributions(
   kept: OpenPage,
   other: OpenPage,
   aliases: string[],
+  inherited: Properties | undefined,
 ): Promise<void> {
   const { wiki } = changes;
-  const inherited = inheritedBy(kept, (await wiki.ownership(kept.id)).contributions);
   const linking = wiki.catalog.pagesLinkingTo([other.path]).map(({ id }) => id);
   for (const pageId of [other.id, ...linking]) {
     for (const known of await wiki.recordsOf(pageId)) {
