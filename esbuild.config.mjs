@@ -2,36 +2,13 @@
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { minify } from "@swc/core";
 import { build, context } from "esbuild";
+import { bufferForGit, withoutUnreached } from "./scripts/build/libraries.mjs";
+import { quickToLoad } from "./scripts/build/quick-to-load.mjs";
 
 const { values } = parseArgs({
   options: { watch: { type: "boolean" }, only: { type: "string" }, out: { type: "string", default: "." } },
 });
-
-/**
- * Parts of libraries that nothing here can reach, though the bundler cannot tell. They are bundled empty, because
- * Obsidian's start waits while all of main.js is parsed. Check the list when one of these libraries is upgraded.
- */
-const UNREACHED = [
-  // Zips are only read, without a password and without workers.
-  "@zip.js/zip.js/lib/(zip-core-writer|core/codec-worker-web|core/streams/(aes|zip)-crypto-stream).js",
-  // The SDK's telemetry is off.
-  "@opentelemetry/api/",
-  "@anthropic-ai/sdk/lib/internal/tracing/(content|streaming).mjs",
-  // A diff is of one file, and is drawn line by line.
-  "diff2html/lib-esm/(file-list|side-by-side)-renderer.js",
-  // Of isomorphic-git only the object store is used.
-  "(diff3|ignore|clean-git-ref)/",
-];
-
-const withoutUnreached = {
-  name: "without-unreached",
-  setup({ onLoad }) {
-    const filter = new RegExp(`/node_modules/(${UNREACHED.join("|")})`.replaceAll("/", "[/\\\\]"));
-    onLoad({ filter }, () => ({ contents: "", loader: "empty" }));
-  },
-};
 
 const shared = {
   plugins: [withoutUnreached],
@@ -59,14 +36,14 @@ const targets = {
     outfile: join(values.out, "main.js"),
     platform: "browser",
     target: "es2022",
-    // When esbuild shortens names as it bundles, it wraps each module in an arrow function, which V8 parses in
-    // full at Obsidian's start. So that is left to swc, below, whose output is also smaller.
+    // The rest of the minifying is left to `quickToLoad`.
     minify: false,
+    minifyIdentifiers: !values.watch,
     legalComments: "eof",
     // V8 builds the character sets of a Unicode regular expression as soon as it sees the literal.
     supported: { "regexp-sticky-and-unicode-flags": false },
     external: ["obsidian"],
-    inject: ["src/obsidian/buffer.ts"],
+    plugins: [withoutUnreached, bufferForGit],
   },
   bin: {
     entryPoints: { insightmesh: "src/cli/main.ts" },
@@ -92,12 +69,5 @@ await Promise.all(
 
 if (!values.watch && values.only !== "bin") {
   const outfile = resolve(import.meta.dirname, targets.plugin.outfile);
-  const { code } = await minify(await readFile(outfile, "utf8"), {
-    module: "commonjs",
-    toplevel: true,
-    ecma: 2022,
-    compress: { arrows: false },
-    format: { asciiOnly: true, comments: "some" },
-  });
-  await writeFile(outfile, code);
+  await writeFile(outfile, await quickToLoad(await readFile(outfile, "utf8")));
 }
