@@ -1,7 +1,7 @@
 import { reviewersOf } from "../agents/engine";
 import { RunStopped } from "../errors";
 import type { Conversation } from "../exports/conversation";
-import { writeRunLog, type RunLog } from "../history/run-log";
+import type { RunLog } from "../history/run-log";
 import { Ledgers } from "../wiki/ledgers";
 import { WikiSearch } from "../wiki/search/search";
 import { processedAnchors } from "../wiki/source-record";
@@ -9,9 +9,10 @@ import type { Wiki } from "../wiki/wiki";
 import { didNothing } from "./describe";
 import { engineFor, modelClient, type ModelSettings } from "./engines";
 import { writeIndex } from "./journal";
-import { newRunId, Queue, type Entry, type RunOptions } from "./queue";
+import { Queue, type Entry, type RunOptions } from "./queue";
 import { reviewImport } from "./review/after-import";
 import { Run } from "./run";
+import { RunningLog } from "./running-log";
 import type { Selection } from "./selection";
 import { withSession, type Controls, type Session } from "./session";
 import { Tally, type ImportControls } from "./tally";
@@ -27,8 +28,6 @@ function goesOnWith(queue: Queue, { options, entries }: Selection): boolean {
   const queued = new Set(queue.entries.map(({ id }) => id));
   return !queue.ended && (options.maxExchanges !== undefined || entries.every(({ id }) => queued.has(id)));
 }
-
-const UNDER_WAY = "It is still going on, or the program was closed. These figures are from before its latest drafts.";
 
 /** After a run of this size, the next search or look at the ledger would have too much to catch up with. */
 const EXCHANGES_WORTH_INDEXING = 1000;
@@ -94,18 +93,13 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
   tally.watch(run, client, entries);
   if (queue.ended) await queue.setEnded(false);
 
-  const logName = newRunId();
-  // Closing Obsidian while a batch waits is ordinary, and what planning has cost must not go unlogged.
-  const logSoFar = async (): Promise<void> => {
-    if (!client) return;
-    const soFar: RunLog = { ...tally.log(queue.run), status: "interrupted", message: UNDER_WAY };
-    await writeRunLog(wiki.store, await wiki.followLogs(), logName, soFar);
-  };
-
+  const running = new RunningLog(wiki, tally, queue.run);
   let stop: RunStopped | undefined;
   try {
-    await run.toEnd(logSoFar);
-    if (client) await reviewImport(session, queue, client, tally);
+    await running.during(async () => {
+      await run.toEnd(() => running.update());
+      if (client) await reviewImport(session, queue, client, tally);
+    });
   } catch (error) {
     if (!(error instanceof RunStopped)) throw error;
     stop = error;
@@ -118,7 +112,7 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
   await writeIndex(session);
   await wiki.saveCatalog();
   const log = tally.log(queue.run, stop);
-  await writeRunLog(wiki.store, wiki.logsFolder, logName, log);
+  await running.write(log);
   if (stop) return log;
 
   await (log.failures.length > 0 ? queue.setEnded(true) : queue.discard());

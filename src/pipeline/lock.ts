@@ -1,5 +1,6 @@
 import delay from "delay";
 import { UserError } from "../errors";
+import { repeat } from "../repeat";
 import type { Wiki } from "../wiki/wiki";
 
 const BEAT_MS = 1000;
@@ -19,8 +20,7 @@ export interface LockOwner {
  */
 export class Lock {
   private readonly name = crypto.randomUUID();
-  private readonly released = new AbortController();
-  private beating: Promise<void> = Promise.resolve();
+  private stopBeating: (() => Promise<void>) | undefined;
   private lastBeat = 0;
 
   private constructor(
@@ -37,7 +37,8 @@ export class Lock {
       await wiki.store.remove(await lock.path());
       await delay(Math.random() * POLL_MS, { signal });
     }
-    lock.beating = lock.keepBeating();
+    // When beats keep failing, `confirm` notices.
+    lock.stopBeating = repeat(BEAT_MS, () => lock.beat());
     return lock;
   }
 
@@ -51,21 +52,11 @@ export class Lock {
   }
 
   async release(): Promise<void> {
-    this.released.abort();
-    await this.beating;
+    await this.stopBeating?.();
     // A lock that cannot be removed goes stale by itself.
     await this.path()
       .then((path) => this.wiki.store.remove(path))
       .catch(() => undefined);
-  }
-
-  private async keepBeating(): Promise<void> {
-    const { signal } = this.released;
-    // A beat that fails is made up for by the next, or noticed by `confirm`.
-    while (!signal.aborted)
-      await delay(BEAT_MS, { signal })
-        .then(() => this.beat())
-        .catch(() => undefined);
   }
 
   private async beat(): Promise<boolean> {

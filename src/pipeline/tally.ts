@@ -61,6 +61,10 @@ export class Tally {
     this.jobs = new Jobs(controls.signal, () => this.report(null));
   }
 
+  get spentUsd(): number {
+    return this.client?.spentUsd ?? 0;
+  }
+
   watch(run: Run | undefined, client: ModelClient | undefined, entries: Entry[]): void {
     [this.run, this.client, this.entries, this.exchangesInAll] = [run, client, entries, exchangesIn(entries)];
   }
@@ -76,7 +80,7 @@ export class Tally {
       conversationsDone: this.entries.length - (this.run?.waiting.size ?? this.entries.length),
       conversations: this.entries.length,
       fraction,
-      spentUsd: this.client?.spentUsd ?? 0,
+      spentUsd: this.spentUsd,
       secondsLeft: fraction > 0.02 && !this.options.batchApi ? Math.ceil((seconds * (1 - fraction)) / fraction) : null,
       notice,
     });
@@ -103,7 +107,7 @@ export class Tally {
       pages_created: [...created].sort(),
       pages_updated: [...updated].filter((path) => !created.has(path)).sort(),
       reviewed: this.reviewed.critique + this.reviewed.research > 0 ? this.reviewed : undefined,
-      cost_usd: Number((this.client?.spentUsd ?? 0).toFixed(6)),
+      cost_usd: Number(this.spentUsd.toFixed(6)),
       duration_seconds: this.seconds,
       failures,
       warnings: [...this.warnings],

@@ -95,6 +95,19 @@ it.each(["unloading", "a kill"])(
   },
 );
 
+it("has the drafts that were paid for in its log when it is killed before the last one", async () => {
+  const { api, host } = await openWithApi();
+  const vault = new TestVault(host.vault);
+  const logs = () => vault.files("InsightMesh/.logs/runs").map((path) => vault.json(path));
+  api.script({ ...HANG, times: 1 });
+  await startAll(host, TWO);
+  await soon(() => api.callsOf("draft").map(({ finished }) => finished)).toEqual([false, true]);
+  const paid = api.calls.reduce((sum, { finished, costUsd }) => sum + (finished ? costUsd : 0), 0);
+  await soon(() => logs()[0].cost_usd).toBeCloseTo(paid, 5);
+  await host.restart();
+  expect(logs()).toMatchObject([{ status: "interrupted", cost_usd: expect.closeTo(paid, 5) }]);
+});
+
 it("never lets the bin and the plugin work on one vault at once", async () => {
   const { api, host } = await openWithApi();
   const batch = ["batch", EXAMPLE_PATH, "--vault", host.vault, "--conversation", "0"];

@@ -14,9 +14,10 @@ import { drawItem } from "../ledger/item";
 import { disclosure, drawNotices, drawSource, noteLink, paged, row, section, type Surface } from "../views/parts";
 import { badge, muted } from "../widgets";
 
+/** A run that is still going on is logged as interrupted, too. */
 const UNFINISHED: Partial<Record<PastRun["status"], string>> = {
   partial_failure: "Partly failed",
-  interrupted: "Interrupted",
+  interrupted: "Unfinished",
   failed: "Failed",
 };
 
