@@ -1,6 +1,7 @@
 // Commands only declare their flags here and load their code when they run, which keeps start-up short.
 import { Command } from "commander";
 import { description, version } from "../../manifest.json";
+import { breatheEvery } from "../breathe";
 import { messageOf, RunStopped, UserError } from "../errors";
 import { askCommand } from "./commands/ask";
 import { batchCommand, estimateCommand } from "./commands/batch";
@@ -59,5 +60,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") fail(new UserError(`The output could not be written (${error.message}).`));
 });
 process.stderr.on("error", () => undefined);
+
+// Only Ctrl-C and the lock's beat wait for a turn here, and each turn costs half a millisecond.
+breatheEvery(100);
 
 program.parseAsync().catch(fail);
