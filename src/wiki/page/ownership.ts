@@ -48,7 +48,7 @@ export class Ownership {
   }
 
   addClaim(held: Held, claim: Claim): void {
-    this.claims.set(claim.hash, [...this.claimsOn(claim.hash), { ...held, claim }]);
+    addTo(this.claims, claim.hash, { ...held, claim });
     const replaced = claim.replaced ? [hashOf(splitCited(claim.replaced).text)] : [];
     for (const hash of replaced) this.revised.add(hash);
     for (const hash of [claim.hash, ...replaced]) addTo(this.histories, hash, claim);
