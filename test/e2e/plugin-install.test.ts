@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { NOTHING_LEFT, openHost } from "../support/browser";
@@ -25,6 +25,11 @@ it("reads no note and sends no request at start", async () => {
   expect(host.calls.filter((call) => !JSON.stringify(call).includes("data.json"))).toEqual([]);
   expect([api.requests, host.blocked]).toEqual([[], []]);
   expect(await host.unloadPlugin()).toEqual(NOTHING_LEFT);
+});
+
+// One other character doubles the memory of the whole text. The build cannot escape one in a tagged template.
+it("has only ASCII in main.js", () => {
+  expect(readFileSync(join(builtPlugin(), "main.js"), "utf8").match(/.{0,30}\P{ASCII}/gu)).toBeNull();
 });
 
 it("keeps the command ids that hotkeys and scripts rely on", async () => {

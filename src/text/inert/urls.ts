@@ -1,8 +1,10 @@
-const INNER = String.raw`[^\s<>()[\]"\x60\\|^\u3000-\u303f\uff00-\uff65“”«»]`;
+const QUOTES = "“”«»";
+const PUNCTUATION = "?!.,:;*_~'’…";
+const INNER = String.raw`[^\s<>()[\]"\x60\\|^\u3000-\u303f\uff00-\uff65${QUOTES}]`;
 const PARENTHESES = String.raw`\(${INNER}{0,200}\)`;
 
 /** A web address in running text. Punctuation at its end belongs to the sentence. */
-export const URL_PATTERN = String.raw`(?:https?:\/\/|www\.)(?:${INNER}|${PARENTHESES}){0,4000}(?:(?![?!.,:;*_~'’…])${INNER}|${PARENTHESES})`;
+export const URL_PATTERN = String.raw`(?:https?:\/\/|www\.)(?:${INNER}|${PARENTHESES}){0,4000}(?:(?![${PUNCTUATION}])${INNER}|${PARENTHESES})`;
 
 /** An inline link to the web. Its groups are the label, the address and any punctuation that ends the address. */
 export const LINK_PATTERN = String.raw`\[((?:[^[\]\\\n]|\\.|\[[^[\]\n]{0,100}\]){0,500})\]\( ?<?(?=http)(${URL_PATTERN})([?!.,:;*_~']{0,9})>?(?: "[^"\n]{0,300}")? ?\)`;

@@ -52,7 +52,8 @@ const SUBJECT = anyOf("i, we, it, that, he, she, they, let's, my, our, there");
 const QUESTION_OPENER = `(?:${anyOf("what, how, why, which, where, when, who")}(?: \\w+)? (?:is|are|do|does|did|should|would|can|about)
   |${anyOf("should, shall, could, would, can, cannot, do, does, did, is, are, am, will")} (?:not (?=i|we|you))?
   ${anyOf("i, we, you, it, that, this, there, they, he, she")}|any (?:ideas|tips|advice|thoughts))\\b`;
-const BOUNDARY = pattern`; | [—–-]{1,2} |—|, (?=(?:and|but|so|then|though|because|people|not sure|going with|(?:have|need) to) |${SUBJECT} |${QUESTION_OPENER})
+const DASH = " [—–-]{1,2} |—";
+const BOUNDARY = pattern`; |${DASH}|, (?=(?:and|but|so|then|though|because|people|not sure|going with|(?:have|need) to) |${SUBJECT} |${QUESTION_OPENER})
   | (?=(?:and|but|so) (?:(?:i|we|it|there|let's) |${QUESTION_OPENER}))`;
 
 const ASKED = pattern`^${QUESTION_OPENER}`;

@@ -15,9 +15,10 @@ const ONE_OFF_JOB = pattern`^(?:(?:please|can you|could you|help me|now) )*(?:
   |(?:write|draft|compose|edit|correct|improve|polish) (?:\S+ ){0,4}${DOCUMENT}
   |imagine|you are an?)\b`;
 
+const QUOTING = '["“>`]';
 /** What follows is somebody else's. */
 const PASTE_LEAD = pattern`\b(?:${DOCUMENT}|wrote|said|says|sent(?: me| us)?|replied|following|this|error|output|log)
-  (?: (?:from|by|I|we|they|he|she|below)\b[^:\n]{0,60})?:\s(?!\s*["“>\x60])
+  (?: (?:from|by|I|we|they|he|she|below)\b[^:\n]{0,60})?:\s(?!\s*${QUOTING})
   |(?:^|\n)(?:dear [^\n]{1,40},\s|(?:from|subject): )`;
 
 /** A few words in quotation marks are a name, and more are a quotation. */
