@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -6,5 +7,6 @@ import { join } from "node:path";
 export default function setup() {
   const scratch = mkdtempSync(join(tmpdir(), "insightmesh-test-"));
   process.env.INSIGHTMESH_SCRATCH = scratch;
-  return () => rmSync(scratch, { recursive: true, force: true });
+  // Removing it takes seconds, during which Vitest must be free to see its last worker end.
+  return () => rm(scratch, { recursive: true, force: true });
 }
