@@ -16,15 +16,11 @@ export async function start() {
 
   const times = await inHost({}, async (host) => {
     const loads: number[] = [];
-    while (loads.length < 21) {
-      await host.unloadPlugin();
-      // A new comment keeps the browser from reusing what it compiled last time.
-      await host.page.evaluate("void (app.plugins.files.main += `\\n// ${Math.random()}`)");
-      const load =
-        "(async (start) => (await app.plugins.enablePlugin(), performance.now() - start))(performance.now())";
-      loads.push(await host.page.evaluate<number>(load));
+    while (loads.length < 41) {
+      await host.restart();
+      loads.push(await host.page.evaluate<number>("app.plugins.loadMs"));
     }
     return loads;
   });
-  report("Loading the plugin, compiling included", percentile(times, 0.5), " ms", 30);
+  report("Loading the plugin as the host starts, compiling included", percentile(times, 0.5), " ms", 30);
 }

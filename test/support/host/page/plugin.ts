@@ -103,6 +103,8 @@ function evaluate(source: string, id: string, obsidian: object): typeof Plugin {
 
 export class Plugins {
   readonly plugins: Record<string, Plugin> = {};
+  /** How long the latest load took, until `onload` had ended. */
+  loadMs = 0;
 
   constructor(
     private readonly app: App,
@@ -116,10 +118,12 @@ export class Plugins {
       throw new Error(`The plugin needs Obsidian ${manifest.minAppVersion}.`);
     if (manifest.isDesktopOnly && Platform.isMobile) throw new Error("The plugin does not run on a phone.");
     const dir = `${this.app.vault.configDir}/plugins/${manifest.id}`;
+    const start = performance.now();
     const plugin = new (evaluate(main, manifest.id, this.obsidian))(this.app, { ...manifest, dir });
     const styleEl = document.head.createEl("style", { text: styles });
     plugin.register(() => styleEl.remove());
     await (this.plugins[manifest.id] = plugin).load();
+    this.loadMs = performance.now() - start;
   }
 
   disablePlugin() {
