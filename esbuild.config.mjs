@@ -1,5 +1,5 @@
 // node esbuild.config.mjs [--watch] [--only plugin|bin] [--out DIR]
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build, context } from "esbuild";
@@ -22,7 +22,8 @@ const shared = {
   logLevel: values.watch ? "info" : "warning",
 };
 
-const dist = join(values.out, "dist");
+const out = resolve(import.meta.dirname, values.out);
+const dist = join(out, "dist");
 if (values.only !== "plugin") {
   await rm(dist, { recursive: true, force: true });
   await mkdir(dist, { recursive: true });
@@ -33,12 +34,9 @@ const targets = {
   // Node's built-ins are not external, so a leak fails the build instead of failing on a phone.
   plugin: {
     entryPoints: ["src/main.ts"],
-    outfile: join(values.out, "main.js"),
+    outfile: join(out, "main.js"),
     platform: "browser",
     target: "es2022",
-    // The rest of the minifying is left to `quickToLoad`.
-    minify: false,
-    minifyIdentifiers: !values.watch,
     legalComments: "eof",
     // V8 builds the character sets of a Unicode regular expression as soon as it sees the literal.
     supported: { "regexp-sticky-and-unicode-flags": false },
@@ -59,15 +57,12 @@ const targets = {
   },
 };
 
-await Promise.all(
-  Object.entries(targets)
-    .filter(([name]) => !values.only || values.only === name)
-    .map(async ([, target]) =>
-      values.watch ? (await context({ ...shared, ...target })).watch() : build({ ...shared, ...target }),
-    ),
-);
-
-if (!values.watch && values.only !== "bin") {
-  const outfile = resolve(import.meta.dirname, targets.plugin.outfile);
-  await writeFile(outfile, await quickToLoad(await readFile(outfile, "utf8")));
+async function make(name) {
+  const options = { ...shared, ...targets[name] };
+  if (values.watch) return (await context(options)).watch();
+  if (name === "bin") return build(options);
+  await mkdir(out, { recursive: true });
+  await writeFile(options.outfile, await quickToLoad(options));
 }
+
+await Promise.all((values.only ? [values.only] : Object.keys(targets)).map(make));

@@ -27,9 +27,11 @@ it("reads no note and sends no request at start", async () => {
   expect(await host.unloadPlugin()).toEqual(NOTHING_LEFT);
 });
 
-// One other character doubles the memory of the whole text. The build cannot escape one in a tagged template.
-it("has only ASCII in main.js", () => {
-  expect(readFileSync(join(builtPlugin(), "main.js"), "utf8").match(/.{0,30}\P{ASCII}/gu)).toBeNull();
+it("is strict code, all in ASCII", () => {
+  const code = readFileSync(join(builtPlugin(), "main.js"), "utf8");
+  expect(code.slice(0, 13)).toBe('"use strict";');
+  // One other character doubles the memory of the whole text. The build cannot escape one in a tagged template.
+  expect(code.match(/.{0,30}\P{ASCII}/gu)).toBeNull();
 });
 
 it("keeps the command ids that hotkeys and scripts rely on", async () => {
