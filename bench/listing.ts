@@ -3,16 +3,18 @@ import { rmSync } from "node:fs";
 import { makeExport, measureBin, measureNode, quickest, report, zipped } from "./support";
 
 const PARSE_WHOLE = 'JSON.parse(require("fs").readFileSync(process.argv[1], "utf8"))';
+/** With five rounds, the ratio to the yardstick moved by a twentieth from run to run. */
+const ROUNDS = { 200: 15, 700: 5 };
 export const CONVERSATIONS_PER_MB = { chatgpt: 27, claude: 22 };
 
 export async function listing() {
   for (const format of ["chatgpt", "claude"] as const) {
     let msPerByte = 0;
-    for (const megabytes of [200, 700]) {
+    for (const megabytes of [200, 700] as const) {
       const name = `${format}, ${megabytes} MB`;
       const { path, bytes } = makeExport(format, megabytes * CONVERSATIONS_PER_MB[format]);
       const yardstick = megabytes === 200 ? [() => measureNode("-e", PARSE_WHOLE, path)] : [];
-      const [plain, whole] = await quickest(5, () => measureBin("list", path, "--json"), ...yardstick);
+      const [plain, whole] = await quickest(ROUNDS[megabytes], () => measureBin("list", path, "--json"), ...yardstick);
       if (whole) {
         report(`${name}: time against parsing it whole`, plain.ms / whole.ms, "×", 0.7);
         msPerByte = plain.ms / bytes;
