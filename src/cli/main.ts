@@ -62,6 +62,6 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 process.stderr.on("error", () => undefined);
 
 // Only Ctrl-C and the lock's beat wait for a turn here, and each turn costs half a millisecond.
-breatheEvery(100);
+breatheEvery(50);
 
 program.parseAsync().catch(fail);
