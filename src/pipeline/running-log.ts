@@ -6,7 +6,7 @@ import { newRunId } from "./queue";
 import type { Tally } from "./tally";
 
 const UPDATE_EVERY_MS = 1000;
-const UNDER_WAY = "It is still going on, or the program was closed. Its last moments may be missing here.";
+const UNDER_WAY = "It is still going on, or the program was closed. These figures are from when it last spent money.";
 
 /** The log of one start of a run. Closing Obsidian halfway is ordinary, and must not hide what has been spent. */
 export class RunningLog {
@@ -20,10 +20,17 @@ export class RunningLog {
     private readonly run: string,
   ) {}
 
-  /** Keeps the log up with the spending until the job ends. */
-  during(job: () => Promise<void>): Promise<void> {
+  /** Keeps the log up with the spending until the job ends, however it ends. */
+  async during(job: () => Promise<void>): Promise<void> {
     const stop = repeat(UPDATE_EVERY_MS, () => this.update());
-    return job().finally(stop);
+    try {
+      await job();
+    } catch (error) {
+      await this.update().catch(() => undefined);
+      throw error;
+    } finally {
+      await stop();
+    }
   }
 
   /** Writes nothing unless more has been spent. */

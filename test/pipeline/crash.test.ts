@@ -111,6 +111,15 @@ it.each(["ENOSPC", "EACCES"] as const)("says what to do about %s, and recovers",
   expect(vault.timeless()).toEqual(undisturbed.timeless());
 });
 
+it("logs what its drafts have cost when a note cannot be written", async () => {
+  const vault = new TestVault();
+  const store = new FaultyStore(vault.store, { code: "EACCES", at: 1, only: /\.md$/ });
+  await expect(vault.import([march()], { store, api: mock.api })).rejects.toThrow(/read-only/);
+  const [log] = vault.files("InsightMesh/.logs/runs").map((path) => vault.json(path));
+  expect(mock.api.callsOf("draft")).toHaveLength(1);
+  expect(log.cost_usd).toBeCloseTo(mock.api.costUsd, 5);
+});
+
 describe("what the user does between a crash and the next run", () => {
   async function crashedBefore(path: RegExp) {
     const vault = new TestVault();
