@@ -15,7 +15,7 @@ export interface Summary extends Pick<Conversation, "id" | "title" | "created" |
 function group(messages: Message[]): Message[][] {
   const groups: Message[][] = [];
   for (const message of messages) {
-    if (!hasText(message.text)) continue;
+    if (typeof message.text === "string" && !hasText(message.text)) continue;
     const open = groups.at(-1);
     if (message.role === "user" && open?.at(-1)?.role !== "user") groups.push([message]);
     else open?.push(message);
@@ -25,7 +25,8 @@ function group(messages: Message[]): Message[][] {
 
 function toExchange(messages: Message[]): Exchange {
   const from = (role: Message["role"]): Message[] => messages.filter((message) => message.role === role);
-  const textOf = (run: Message[]): string => run.map(({ text }) => text).join("\n\n");
+  const textOf = (run: Message[]): string =>
+    run.map(({ text }) => (typeof text === "string" ? text : text())).join("\n\n");
   const idsOf = (run: Message[]): string[] => run.flatMap(({ id }) => id || []);
   const [asked, answered, time] = [from("user"), from("assistant"), messages[0]?.time ?? null];
   return {

@@ -43,6 +43,14 @@ describe("ChatGPT", () => {
     expect(answer).toBe("**Canvas: Tool**\n\n````python\n# ```\n````");
   });
 
+  it.each(["\ue200cite\ue202turn0search0\ue201", " \ue203\ue204", "【1†source】"])(
+    "takes an answer of nothing but the marker %j for a blank one",
+    async (marker) => {
+      const { exchanges } = await readOne(chatgpt("a", ["Why?", marker, "Well?", `So.${marker}`]));
+      expect(exchanges.map(({ user, assistant }) => [user, assistant.trim()])).toEqual([["Why?\n\nWell?", "So."]]);
+    },
+  );
+
   it("links web citations only, and keeps their titles as text", async () => {
     const marker = "\ue200cite\ue202turn0search0\ue201";
     const items = [{ title: "A [b]", url: "https://example.org/a_(b)" }, { url: "javascript:alert(1)" }];

@@ -21,6 +21,9 @@ const MARKER = /\ue200[^\ue200\ue201]*\ue201|【[^【】†\n]*†[^【】\n]*�
 /** What a marker starts with. Looking for each is quicker than one regular expression. */
 const SIGNS = [..."\ue200\ue201\ue202\ue203\ue204\ue205\ue206【"];
 
+/** Then something is left, whatever becomes of the markers. */
+export const opensWithText = (text: string): boolean => /^[^\s\ue200-\ue206【]/.test(text);
+
 const linkTo = (page: Page): string => webLink(page?.url, page?.title);
 
 /** Turns an answer's citation markers into links and names, and removes the rest. */

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { parseJson } from "../../text/json";
 import { visibleBranch } from "./branch";
-import { resolveMarkers } from "./chatgpt-citations";
+import { opensWithText, resolveMarkers } from "./chatgpt-citations";
 import { captioned, fenced, paragraphs, placeholder } from "./markup";
 import {
   isoTime,
@@ -124,7 +124,7 @@ export const chatgpt: Provider = {
   },
 };
 
-function visibleText({ author, recipient, content, metadata }: RawMessage, onUnknown: OnUnknown): string {
+function visibleText({ author, recipient, content, metadata }: RawMessage, onUnknown: OnUnknown): Message["text"] {
   if (metadata?.is_visually_hidden_from_conversation || metadata?.is_user_system_message) return "";
   const parts = content?.parts ?? [content?.text ?? ""];
   if (author.role === "tool") return paragraphs(textsOf(parts.filter(isImage), onUnknown));
@@ -136,14 +136,19 @@ function visibleText({ author, recipient, content, metadata }: RawMessage, onUnk
   if (type !== "text" && type !== "multimodal_text" && type !== "code") return leaveOut(type, onUnknown);
   const written = paragraphs(textsOf(parts, onUnknown));
   if (type === "code") return written && fenced(written, content?.language ?? "");
-  const texts = [resolveMarkers(written, metadata)];
+  const whole = (): string => paragraphs([resolveMarkers(written, metadata), ...attached(metadata, parts)]);
+  return opensWithText(written) ? whole : whole();
+}
+
+function attached(metadata: RawMessage["metadata"], parts: Part[]): string[] {
+  const texts: string[] = [];
   let showsImages: boolean | undefined;
   for (const { name, mime_type } of metadata?.attachments ?? []) {
     // An uploaded image is both a part and an attachment.
     if (!mime_type?.startsWith("image/") || !(showsImages ??= parts.some(isImage)))
       texts.push(placeholder("File", name));
   }
-  return paragraphs(texts);
+  return texts;
 }
 
 const isImage = (part: Part): boolean => typeof part === "object" && part?.content_type === "image_asset_pointer";

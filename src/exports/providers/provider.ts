@@ -4,7 +4,8 @@ import type { Conversation } from "../conversation";
 /** One message that the user saw. A blank one is ignored. */
 export interface Message {
   role: "user" | "assistant";
-  text: string;
+  /** A text that is costly to make and sure not to be blank may be a function, which a listing never calls. */
+  text: string | (() => string);
   id?: string | null;
   time?: Time;
   model?: string | null;
