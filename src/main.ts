@@ -9,10 +9,17 @@ import { registerPane, showPane } from "./obsidian/pane/register";
 import { DEFAULT_SETTINGS, settingsFrom } from "./obsidian/settings";
 import { SettingsTab } from "./obsidian/settings-tab";
 
-/** Its code starts up in two steps, as all of it at once would hold up the interface. */
+/** The import's code starts up layer by layer, as all of it at once would hold up the interface. */
+const IMPORT_LAYERS: (() => Promise<unknown>)[] = [
+  () => import("./wiki/source-record"),
+  () => import("./wiki/wiki"),
+  () => import("./exports/listing"),
+  () => import("./pipeline/amend"),
+  () => import("./pipeline/import"),
+];
+
 async function importer(context: Context): Promise<Importer> {
-  await import("./wiki/wiki");
-  await breathe();
+  for (const load of IMPORT_LAYERS) await load().then(breathe);
   return (await import("./obsidian/import/importer")).importerOf(context);
 }
 
