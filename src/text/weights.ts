@@ -22,3 +22,6 @@ export function cosine(a: Weights, b: Weights): number {
   const shared = dot(a, b);
   return shared && shared / Math.sqrt(dot(a, a) * dot(b, b));
 }
+
+/** BM25's worth of a term that so many of all the texts have. */
+export const rarity = (holders: number, all: number): number => Math.log(1 + (all - holders + 0.5) / (holders + 0.5));

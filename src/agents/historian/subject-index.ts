@@ -1,5 +1,4 @@
-import MiniSearch from "minisearch";
-import { heaviest } from "../../text/weights";
+import { heaviest, rarity } from "../../text/weights";
 import type { Subject } from "../engine";
 import { stemmedName, profileOf, type Profile } from "./likeness";
 
@@ -22,33 +21,24 @@ export function indexed<T extends Subject>(id: string, subject: T): Indexed<T> {
   return { id, subject, profile, keys };
 }
 
-/** Finds subjects by BM25. Its answers depend on what it holds, never on the order of adding and removing. */
+/** Finds subjects by the keys that they share. Its answers depend on what it holds, never on the order of adding and removing. */
 export class SubjectIndex<T extends Subject> {
   readonly entries = new Map<string, Indexed<T>>();
-  private readonly counts = new Map<string, number>();
-  private readonly search = new MiniSearch<{ id: string; text: string }>({
-    fields: ["text"],
-    tokenize: (text) => text.split("\n"),
-    processTerm: (term) => term,
-    // No weighting by length: the running average behind it carries the rounding of every past change.
-    searchOptions: { bm25: { k: 1.2, b: 0, d: 0.5 } },
-  });
+  private readonly holders = new Map<string, Set<Indexed<T>>>();
 
   add(entry: Indexed<T>): void {
     this.entries.set(entry.id, entry);
-    this.search.add({ id: entry.id, text: entry.keys.join("\n") });
-    for (const key of entry.keys) this.counts.set(key, this.count(key) + 1);
+    for (const key of entry.keys) this.holders.set(key, (this.holders.get(key) ?? new Set<Indexed<T>>()).add(entry));
   }
 
   remove(entry: Indexed<T>): void {
     this.entries.delete(entry.id);
-    this.search.remove({ id: entry.id, text: entry.keys.join("\n") });
-    for (const key of entry.keys) this.counts.set(key, this.count(key) - 1);
+    for (const key of entry.keys) this.holders.get(key)?.delete(entry);
   }
 
   /** How many subjects have this among their keys. */
   count(key: string): number {
-    return this.counts.get(key) ?? 0;
+    return this.holders.get(key)?.size ?? 0;
   }
 
   hasName(name: string): boolean {
@@ -60,10 +50,17 @@ export class SubjectIndex<T extends Subject> {
     const rarestFirst = keys.filter((key) => this.count(key) > 0).sort((a, b) => this.count(a) - this.count(b));
     let postings = 0;
     const query = rarestFirst.filter((key) => (postings += this.count(key)) <= MAX_POSTINGS || key.startsWith("="));
-    return this.search
-      .search(query.join("\n"), { boostTerm: (key) => profile.weights.get(key) ?? NAME_BOOST })
-      .map(({ id, score }) => ({ id: String(id), score }))
-      .sort((a, b) => b.score - a.score || (a.id < b.id ? -1 : 1))
-      .flatMap(({ id }) => this.entries.get(id) ?? []);
+    const matches = new Map<Indexed<T>, { weight: number; shared: number }>();
+    for (const key of query) {
+      const gain = (profile.weights.get(key) ?? NAME_BOOST) * rarity(this.count(key), this.entries.size);
+      for (const entry of this.holders.get(key) ?? []) {
+        const { weight, shared } = matches.get(entry) ?? { weight: 0, shared: 0 };
+        matches.set(entry, { weight: weight + gain, shared: shared + 1 });
+      }
+    }
+    return [...matches]
+      .map(([entry, { weight, shared }]) => ({ entry, score: weight * shared }))
+      .sort((a, b) => b.score - a.score || (a.entry.id < b.entry.id ? -1 : 1))
+      .map(({ entry }) => entry);
   }
 }

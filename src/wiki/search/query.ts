@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { rarity } from "../../text/weights";
 import { stem, stopWordTest } from "../../text/words";
 import type { TermIndex } from "./term-index";
 import { isPaired, searchWords } from "./terms";
@@ -56,7 +57,6 @@ function completions(index: TermIndex, word: string, term: string): string[] {
 
 function formsOf(index: TermIndex, word: string, term: string): Wanted["forms"] {
   const holders = index.holderCount(term);
-  const rarity = (count: number): number => Math.log(1 + (index.size - count + 0.5) / (count + 0.5));
   // A guess is never worth more than the word itself, however rare it is.
   const likeliest = (guesses: string[], closeness: number): [string, number][] =>
     [...new Set(guesses)]
@@ -64,7 +64,10 @@ function formsOf(index: TermIndex, word: string, term: string): Wanted["forms"] 
       .filter(({ count }) => count > 0)
       .sort((a, b) => b.count - a.count)
       .slice(0, isPaired(term) ? undefined : MAX_GUESSES)
-      .map(({ guess }, _place, [commonest]) => [guess, closeness * rarity(Math.max(holders, commonest?.count ?? 0))]);
+      .map(({ guess }, _place, [commonest]) => [
+        guess,
+        closeness * rarity(Math.max(holders, commonest?.count ?? 0), index.size),
+      ]);
   return new Map([
     ...likeliest(completions(index, word, term), CLOSENESS.longer),
     ...(holders > 0 ? likeliest([term], 1) : likeliest(corrections(index, word, term), CLOSENESS.mistyped)),
