@@ -1,11 +1,14 @@
 import { renderMatches, SuggestModal } from "obsidian";
+import { messageOf } from "../errors";
 import { WikiSearch, type Hit } from "../wiki/search/search";
 import type { Context } from "./context";
 import { badge } from "./widgets";
 
-type Result = Hit & Awaited<ReturnType<WikiSearch["preview"]>>;
+type Result = Hit & { preview: () => ReturnType<WikiSearch["preview"]> };
 
 const RESULTS = 20;
+/** The list waits for the previews of so many. Those further down are filled in once it shows. */
+const IN_VIEW = 8;
 
 class SearchModal extends SuggestModal<Result> {
   private readonly search: Promise<WikiSearch>;
@@ -38,15 +41,22 @@ class SearchModal extends SuggestModal<Result> {
     return results;
   }
 
-  renderSuggestion({ entry, title, text, matches }: Result, el: HTMLElement): void {
+  renderSuggestion({ entry, title, preview }: Result, el: HTMLElement): void {
     const heading = el.createDiv("insightmesh-search-title");
     heading.createSpan({ text: title, attr: { dir: "auto" } });
     badge(heading, entry.kind === "page" ? "Page" : "Chat");
-    renderMatches(el.createDiv({ cls: "insightmesh-search-snippet", attr: { dir: "auto" } }), text, matches);
+    const snippet = el.createDiv({ cls: "insightmesh-search-snippet", attr: { dir: "auto" } });
+    preview().then(
+      ({ text, matches }) => renderMatches(snippet, text, matches),
+      (error: unknown) => snippet.setText(messageOf(error)),
+    );
   }
 
-  onChooseSuggestion({ entry, anchor }: Result, event: MouseEvent | KeyboardEvent): void {
-    this.context.attempt(() => this.context.open(anchor ? `${entry.path}#^${anchor}` : entry.path, event));
+  onChooseSuggestion({ entry, preview }: Result, event: MouseEvent | KeyboardEvent): void {
+    this.context.attempt(async () => {
+      const { anchor } = await preview();
+      await this.context.open(anchor ? `${entry.path}#^${anchor}` : entry.path, event);
+    });
   }
 
   private async resultsFor(typed: string): Promise<Result[]> {
@@ -55,9 +65,10 @@ class SearchModal extends SuggestModal<Result> {
     if (search.isEmpty) this.emptyStateText = "The wiki is empty. Import some conversations first.";
     else this.emptyStateText = typed.trim() ? "Nothing in the wiki matches." : "Type a few words. Typos are fine.";
     const query = search.query([[typed, 1]]);
-    return Promise.all(
-      search.find(query, RESULTS).map(async (hit) => ({ ...hit, ...(await search.preview(query, hit)) })),
-    );
+    const hits = search.find(query, RESULTS);
+    const previews = hits.slice(0, IN_VIEW).map((hit) => search.preview(query, hit));
+    await Promise.allSettled(previews);
+    return hits.map((hit, place) => ({ ...hit, preview: () => (previews[place] ??= search.preview(query, hit)) }));
   }
 }
 

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { byKeyboard, NOTHING_LEFT, openHost, type Host } from "../support/browser";
-import { march, tyres } from "../support/chats";
+import { chat, march, tyres } from "../support/chats";
 import { TestVault } from "../support/vault";
 import { useMockApi } from "../support/with-api";
 
@@ -49,6 +49,23 @@ describe("Search wiki", () => {
     await field.waitFor();
     expect(await host.unloadPlugin()).toEqual(NOTHING_LEFT);
     expect(await field.count()).toBe(0);
+  });
+
+  it("gives every result of a long list its snippet, and opens the last", async () => {
+    const vault = new TestVault();
+    const trees = "alder beech cedar elm fir hazel larch maple oak pine rowan spruce".split(" ");
+    await vault.import(
+      trees.map((tree) => chat(tree, `The ${tree}`, [[`Does ${tree} burn well?`, `Dry ${tree} makes good firewood.`]])),
+    );
+    const host = await openHost({ vault: vault.folder });
+    await host.command("Search wiki");
+    await host.page.getByLabel("Search wiki").fill("firewood");
+    const rows = host.page.locator(".suggestion-item");
+    await rows.nth(trees.length - 1).waitFor();
+    await expect.poll(() => rows.filter({ hasNotText: "firewood." }).count()).toBe(0);
+    const title = await rows.last().locator("span").first().textContent();
+    await rows.last().click();
+    await expect.poll(() => host.activeFile()).toContain(`/${title}.md`);
   });
 });
 
