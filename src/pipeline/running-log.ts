@@ -21,10 +21,10 @@ export class RunningLog {
   ) {}
 
   /** Keeps the log up with the spending until the job ends, however it ends. */
-  async during(job: () => Promise<void>): Promise<void> {
+  async during<T>(job: () => Promise<T>): Promise<T> {
     const stop = repeat(UPDATE_EVERY_MS, () => this.update());
     try {
-      await job();
+      return await job();
     } catch (error) {
       await this.update().catch(() => undefined);
       throw error;

@@ -152,6 +152,23 @@ describe("research", () => {
     expect(notes.map((note) => vault.read(note).match(/\[!question\] Found/g)?.length)).toEqual([2]);
   });
 
+  it("has its first turn's cost in its log while the second is under way", async () => {
+    const { vault, review } = await imported();
+    const log = () => vault.json(vault.files("InsightMesh/.logs/runs").at(-1));
+    let release = () => {};
+    const held = new Promise<void>((resolve) => (release = resolve));
+    mock.api.script(
+      { agent: "search", content: searched("rye", [MILL]), stopReason: "pause_turn", searches: 1 },
+      { agent: "search", before: () => held },
+    );
+    const reviewing = review("research");
+    await expect.poll(log, { timeout: 20_000 }).toMatchObject({ status: "interrupted" });
+    expect(log().cost_usd).toBeCloseTo(mock.api.calls[0].costUsd, 5);
+    release();
+    const { run, cost_usd } = await reviewing;
+    expect(log()).toMatchObject({ status: "completed", run, cost_usd });
+  });
+
   it("gives up on a turn that never stops pausing, and keeps what it has", async () => {
     const { review } = await imported();
     const content = [...searched("rye", [MILL]), sentence("Rye is a grass.", MILL)];

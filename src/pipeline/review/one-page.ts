@@ -3,12 +3,13 @@ import { shownPage } from "../../agents/claude/page-under-review";
 import { reviewCost, reviewRoom } from "../../agents/claude/review-estimate";
 import type { Reviewer } from "../../agents/engine";
 import { messageOf, RunStopped, UserError } from "../../errors";
-import { writeRunLog, type RunLog } from "../../history/run-log";
+import type { RunLog } from "../../history/run-log";
 import { countTokens } from "../../model/tokens";
 import { dollars } from "../../text/amounts";
 import type { Wiki } from "../../wiki/wiki";
 import { modelClient, type ModelSettings } from "../engines";
 import { newRunId, type RunOptions } from "../queue";
+import { RunningLog } from "../running-log";
 import { withSession } from "../session";
 import { Tally, type ImportControls } from "../tally";
 import { sourcesOf } from "./critique";
@@ -64,14 +65,16 @@ export function reviewPage(
     await checkCap(wiki, reviewer, page, settings);
     const client = modelClient(wiki, settings, { signal, fresh: run, onNotice: (notice) => tally.report(notice) });
     tally.watch(undefined, client, []);
+    const running = new RunningLog(wiki, tally, run);
     const log = async (pages_updated: string[], stop?: RunStopped): Promise<RunLog> => {
       const entry = { ...tally.log(run, stop), source: page.path, pages_updated };
-      await writeRunLog(wiki.store, await wiki.followLogs(), run, entry);
+      await running.write(entry);
       return entry;
     };
 
     tally.jobs.begin(stage, 1);
-    const result = await review({ wiki, client, run, warn: session.warn }, page).catch(async (error: unknown) => {
+    const reviewing = running.during(() => review({ wiki, client, run, warn: session.warn }, page));
+    const result = await reviewing.catch(async (error: unknown) => {
       const stop = stopOf(error);
       await log([], stop);
       throw stop;
