@@ -124,7 +124,8 @@ export class Batches {
     this.awaited += requests;
     queueMicrotask(() =>
       this.connection.notice(
-        `Waiting for a batch of ${plural(this.awaited, "request")}. Most end within an hour, and all within a day.`,
+        `Waiting for a batch of ${plural(this.awaited, "request")}. Most end within an hour, and all within a day. ` +
+          "You can close the app or terminal, and resume later.",
       ),
     );
     return results.finally(() => (this.awaited -= requests));
