@@ -22,7 +22,7 @@ const MARKER = /\ue200[^\ue200\ue201]*\ue201|【[^【】†\n]*†[^【】\n]*�
 const SIGNS = [..."\ue200\ue201\ue202\ue203\ue204\ue205\ue206【"];
 
 /** Then something is left, whatever becomes of the markers. */
-export const opensWithText = (text: string): boolean => /^[^\s\ue200-\ue206【]/.test(text);
+export const opensWithText = (text: string): boolean => /^\S/.test(text) && !SIGNS.includes(text.charAt(0));
 
 const linkTo = (page: Page): string => webLink(page?.url, page?.title);
 
