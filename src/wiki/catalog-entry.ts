@@ -11,12 +11,17 @@ import { activeCheckpoints, type SourceRecord } from "./source-record";
 export const INDEX_ID = "index";
 export const WIKI_TAG = "insightmesh";
 
-const located = { id: z.string(), path: z.string() };
+const everyEntry = {
+  id: z.string(),
+  path: z.string(),
+  /** False when its YAML is broken. */
+  readable: z.boolean(),
+};
 const strings = z.array(z.string());
 
 const pageEntrySchema = z.object({
   kind: z.literal("page"),
-  ...located,
+  ...everyEntry,
   /** The name in the file explorer, or the fuller title that it was made from. */
   title: z.string(),
   aliases: strings,
@@ -28,8 +33,6 @@ const pageEntrySchema = z.object({
   conversationIds: strings,
   /** The name keys of the notes that it links to or cites. */
   links: strings,
-  /** False when its YAML is broken. */
-  readable: z.boolean(),
 });
 export type PageEntry = z.infer<typeof pageEntrySchema>;
 
@@ -43,7 +46,7 @@ const recordSummarySchema = z.object({
 /** A source note, or the list of skipped conversations. */
 const sourceEntrySchema = z.object({
   kind: z.enum(["source", "skipped"]),
-  ...located,
+  ...everyEntry,
   records: z.array(recordSummarySchema),
   /** Written by a later version of the plugin. */
   newer: z.boolean(),
@@ -52,7 +55,11 @@ export type SourceEntry = z.infer<typeof sourceEntrySchema>;
 
 /** Null for a note of the user's own. */
 export const entrySchema = z
-  .discriminatedUnion("kind", [pageEntrySchema, sourceEntrySchema, z.object({ kind: z.literal("index"), ...located })])
+  .discriminatedUnion("kind", [
+    pageEntrySchema,
+    sourceEntrySchema,
+    z.object({ kind: z.literal("index"), ...everyEntry }),
+  ])
   .nullable();
 export type Entry = NonNullable<z.infer<typeof entrySchema>>;
 
@@ -82,13 +89,14 @@ export function describeNote(note: string, path: string): Entry | null {
   if (!head.includes(WIKI_TAG)) return null;
   // Read without the YAML parser, so that a note keeps its identity while its YAML is broken.
   const id = /^insightmesh_id: *["']?([\w-]+)/m.exec(head)?.[1];
-  if (id?.startsWith(INDEX_ID) && /^index(-|$)/.test(id)) return { kind: "index", id, path };
+  const properties = readProperties(head);
+  const readable = properties !== null;
+  if (id?.startsWith(INDEX_ID) && /^index(-|$)/.test(id)) return { kind: "index", id, path, readable };
   if (id === SKIPPED_ID || id?.startsWith("source-")) {
     const records = [...recordsIn(body).values()].map(summarise);
-    return { kind: id === SKIPPED_ID ? "skipped" : "source", id, path, records, newer: hasNewerRecord(body) };
+    return { kind: id === SKIPPED_ID ? "skipped" : "source", id, path, readable, records, newer: hasNewerRecord(body) };
   }
 
-  const properties = readProperties(head);
   const { title, aliases, gist, tags, keywords, provenance } = pagePropertiesSchema.parse(properties ?? {});
   const fromPython =
     tags.includes(WIKI_TAG) && ["title", "created", "updated", "source"].every((key) => properties?.[key]);
@@ -107,6 +115,6 @@ export function describeNote(note: string, path: string): Entry | null {
     size: body.length,
     conversationIds: provenance.conversations,
     links: [...new Set(linksIn(body).map(({ target }) => nameKey(target)))],
-    readable: properties !== null,
+    readable,
   };
 }

@@ -1,6 +1,6 @@
 import type { Entry } from "../../wiki/catalog-entry";
 import { embeddedRecords } from "../../wiki/embedded-record";
-import { readProperties, splitNote } from "../../wiki/frontmatter";
+import { splitNote } from "../../wiki/frontmatter";
 import type { Diagnosis } from "./finding";
 
 const SKIPPED_RECORD = /%%insightmesh \{/g;
@@ -12,8 +12,7 @@ function problemWith(entry: Entry | null | undefined, text: string): [message: s
       ? ["Its properties never end, so it is not seen as part of the wiki.", "Put the line --- back under them."]
       : null;
   }
-  if (entry.kind === "page" ? !entry.readable : !readProperties(text))
-    return ["Its properties are not valid YAML.", "Open it in source mode and mend them."];
+  if (!entry.readable) return ["Its properties are not valid YAML.", "Open it in source mode and mend them."];
   if (!("records" in entry)) return null;
   if (entry.newer) return ["It was written by a newer InsightMesh.", "Update InsightMesh on this device."];
   const isWhole =
