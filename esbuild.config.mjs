@@ -12,8 +12,6 @@ const { values } = parseArgs({
 
 const shared = {
   plugins: [withoutUnreached],
-  // Its CommonJS build cannot be bundled.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   absWorkingDir: import.meta.dirname,
   bundle: true,
   format: "cjs",
@@ -50,6 +48,11 @@ const targets = {
     format: "esm",
     splitting: true,
     platform: "node",
+    // The libraries' module builds, as in the plugin: only what is used of those gets bundled and loaded.
+    mainFields: ["module", "main"],
+    alias: { yaml: "./node_modules/yaml/browser/index.js" },
+    // isomorphic-git then hashes at once, where it would send each small object to the thread pool and back.
+    define: { "crypto.subtle": "undefined" },
     target: "node20",
     banner: {
       js: "#!/usr/bin/env node\nconst require = process.getBuiltinModule('module').createRequire(import.meta.url);",

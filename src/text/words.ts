@@ -15,13 +15,13 @@ const NO_SENTENCE_END = /(?:^ *\d{1,2}|\b(?:Mrs?|Ms|Dr|St|vs|e\.g|i\.e|approx))\
 const MAX_CACHED_STEMS = 100_000;
 const LANGUAGE_SAMPLE = 400;
 
-// A fixed locale, so that every device cuts a text in the same places.
-const wordSegmenter = new Intl.Segmenter("en", { granularity: "word" });
-const sentenceSegmenter = new Intl.Segmenter("en", { granularity: "sentence" });
+/** Made when first needed, as that loads ICU's rules. */
+const segmenters: { word?: Intl.Segmenter; sentence?: Intl.Segmenter } = {};
 
 /** Going by offset makes no iterator, which is one more native object for the garbage collector to pause over. */
-function segments(segmenter: Intl.Segmenter, piece: string): string[] {
-  const all = segmenter.segment(piece);
+function segments(granularity: keyof typeof segmenters, piece: string): string[] {
+  // A fixed locale, so that every device cuts a text in the same places.
+  const all = (segmenters[granularity] ??= new Intl.Segmenter("en", { granularity })).segment(piece);
   const found: string[] = [];
   for (let next = all.containing(0); next; next = all.containing(next.index + next.segment.length))
     found.push(next.segment);
@@ -36,7 +36,7 @@ export const isUnspaced = (text: string): boolean => UNSPACED.test(text);
 /** The words of a text as written, in any script. */
 export function words(text: string): string[] {
   const runs = text.normalize().match(WORD) ?? [];
-  const split = (run: string): string[] => piecesOf(run).flatMap((piece) => segments(wordSegmenter, piece));
+  const split = (run: string): string[] => piecesOf(run).flatMap((piece) => segments("word", piece));
   return isUnspaced(text) ? runs.flatMap((run) => (isUnspaced(run) ? split(run) : run)) : runs;
 }
 
@@ -44,8 +44,7 @@ export function words(text: string): string[] {
 export function sentences(text: string): string[] {
   const found: string[] = [];
   let previous = "";
-  const split = (stretch: string): string[] =>
-    MAY_BREAK.test(stretch) ? segments(sentenceSegmenter, stretch) : [stretch];
+  const split = (stretch: string): string[] => (MAY_BREAK.test(stretch) ? segments("sentence", stretch) : [stretch]);
   const stretches = piecesOf(text).flatMap((piece) => piece.match(STRETCH) ?? []);
   for (const segment of stretches.flatMap(split)) {
     found.push(NO_SENTENCE_END.test(previous.slice(-10)) ? (found.pop() ?? "") + segment : segment);
