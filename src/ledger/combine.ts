@@ -9,6 +9,7 @@ interface Decision {
   item: Item;
   stance: Stance;
   topic: string[];
+  successor: Item | null;
 }
 
 /** Each decision is compared with this many earlier ones for each word, which keeps the work linear. */
@@ -17,23 +18,26 @@ const RIVALS = 16;
 /** Every item, newest first. A decision that a later conversation has replaced is superseded. */
 export function combineItems(outlines: Outline[]): Item[] {
   const decisions: Decision[] = [];
-  const items = outlines.flatMap(({ conversation, topic, rows }) =>
-    rows.map((row) => {
+  const items: Item[] = [];
+  for (const { conversation, topic, rows } of outlines) {
+    for (const row of rows) {
       const { item, stance } = readRow(row, conversation);
-      if (stance) decisions.push({ item, stance, topic });
-      return item;
-    }),
-  );
-  for (const [item, { id, lastTouched }] of findSuccessors(decisions)) {
+      items.push(item);
+      if (stance) decisions.push({ item, stance, topic, successor: null });
+    }
+  }
+  findSuccessors(decisions);
+  for (const { item, successor } of decisions) {
+    if (!successor) continue;
+    const { id, lastTouched } = successor;
     Object.assign(item, supersede(item, `replaced by ${id}`), { lastTouched, replacedBy: id });
   }
   return items.sort((a, b) => compareText(b.lastTouched, a.lastTouched));
 }
 
 /** Only decisions with one purpose are compared, or those with a word that some decision turns down. */
-function findSuccessors(decisions: Decision[]): Map<Item, Item> {
+function findSuccessors(decisions: Decision[]): void {
   const contested = new Set(decisions.flatMap(({ stance }) => stance.refused));
-  const successors = new Map<Item, Item>();
   const standing = new Map<string, Decision[]>();
   for (const later of decisions.sort((a, b) => compareText(a.item.lastTouched, b.item.lastTouched))) {
     const { purpose, chosen, refused } = later.stance;
@@ -42,14 +46,13 @@ function findSuccessors(decisions: Decision[]): Map<Item, Item> {
     for (const key of keys) {
       const rivals = [later];
       for (const earlier of standing.get(key) ?? []) {
-        if (successors.has(earlier.item)) continue;
-        if (takesPlaceOf(later, earlier)) successors.set(earlier.item, later.item);
+        if (earlier.successor) continue;
+        if (takesPlaceOf(later, earlier)) earlier.successor = later.item;
         else if (rivals.length < RIVALS) rivals.push(earlier);
       }
       standing.set(key, rivals);
     }
   }
-  return successors;
 }
 
 function takesPlaceOf(later: Decision, earlier: Decision): boolean {

@@ -1,3 +1,4 @@
+import { addTo } from "../add-to";
 import type { Delta } from "./delta";
 import { compareText, labelOf, type Item, type ItemKind, type State } from "./item";
 
@@ -33,13 +34,19 @@ interface Line {
 
 /** What still stands, by kind. */
 export function activeGroups(items: Item[]): Groups {
-  const active = (kind: ItemKind): Item[] => items.filter((item) => item.kind === kind && item.status === "active");
+  const byKind = new Map<ItemKind, Item[]>();
+  const branches: Item[] = [];
+  for (const item of items) {
+    if (item.status === "active") addTo(byKind, item.kind, item);
+    else if (item.status === "tentative" && item.tags?.includes("branch")) branches.push(item);
+  }
+  const active = (kind: ItemKind): Item[] => byKind.get(kind) ?? [];
   return {
     goals: active("goal"),
     decisions: active("decision"),
     constraints: active("constraint"),
     tasks: active("task"),
-    branches: items.filter((item) => item.status === "tentative" && item.tags?.includes("branch")),
+    branches,
   };
 }
 

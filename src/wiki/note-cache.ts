@@ -2,7 +2,7 @@ import * as z from "zod";
 import { breathe } from "../breathe";
 import { packed } from "../packed";
 import type { NoteFile, Store } from "../store";
-import { parseJson } from "../text/json";
+import { jsonIn } from "../text/json";
 import { readEach } from "./read-each";
 
 interface Cached<T> {
@@ -29,7 +29,7 @@ export class NoteCache<T> {
   constructor(
     private readonly store: Store,
     private readonly name: string,
-    private readonly schema: z.ZodType<T>,
+    private readonly schema: z.ZodType<T, T>,
     private readonly derive: (text: string, path: string) => T | Promise<T>,
   ) {}
 
@@ -61,7 +61,7 @@ export class NoteCache<T> {
       const known = cached.get(path);
       if (known) values.set(path, known.value);
     }
-    for (const path of cached.keys()) if (!values.has(path)) cached.delete(path);
+    if (cached.size > values.size) for (const path of cached.keys()) if (!values.has(path)) cached.delete(path);
     return values;
   }
 
@@ -90,8 +90,9 @@ export class NoteCache<T> {
     const cached = new Map<string, Cached<T>>();
     await readEach(this.store, await this.parts(logsFolder), async (_path, text) => {
       for (const line of text.trimEnd().split("\n")) {
-        const known = parseJson(schema, line);
-        if (known) cached.set(known.path, known);
+        const known = jsonIn(line);
+        // Parsing would copy it.
+        if (z.validate(schema, known)) cached.set(known.path, known);
         await breathe();
       }
     });
