@@ -37,6 +37,7 @@ export class Batches {
   private preparing = 0;
   /** How many requests are in batches that have not ended. */
   private awaited = 0;
+  private unsent = 0;
   private readonly uploading = pLimit(1);
   private readonly handingOver = pLimit(1);
   private earlier?: Promise<Map<string, () => Promise<Results>>>;
@@ -110,10 +111,11 @@ export class Batches {
       await delay(QUIET_MS);
     }
     for (const group of packed(this.queue.splice(0), ({ bytes }) => bytes, MOST_BYTES)) {
-      const submitted = this.uploading(() => this.submit(group));
+      this.unsent++;
+      const submitted = this.uploading(() => this.submit(group)).finally(() => this.unsent--);
       const results = this.announced(
         group.length,
-        submitted.then((record) => this.finish(record)),
+        submitted.then((record) => (this.announce(), this.finish(record))),
       );
       for (const request of group) request.results.resolve(results);
     }
@@ -122,13 +124,19 @@ export class Batches {
   /** Batches that start together get one notice. */
   private announced(requests: number, results: Promise<Results>): Promise<Results> {
     this.awaited += requests;
-    queueMicrotask(() =>
-      this.connection.notice(
-        `Waiting for a batch of ${plural(this.awaited, "request")}. Most end within an hour, and all within a day. ` +
-          "You can close the app or terminal, and resume later.",
-      ),
-    );
+    queueMicrotask(() => this.announce());
     return results.finally(() => (this.awaited -= requests));
+  }
+
+  /** Leaving is safe only once every batch has its record: without one, it would be sent and paid for again. */
+  private announce(): void {
+    const batch = `a batch of ${plural(this.awaited, "request")}`;
+    this.connection.notice(
+      this.unsent > 0
+        ? `Sending ${batch}.`
+        : `Waiting for ${batch}. Most end within an hour, and all within a day. ` +
+            "You can close the app or terminal, and resume later.",
+    );
   }
 
   /** An upload that seems to fail may have been taken. So before it is repeated, it is looked for among the new batches. */

@@ -80,7 +80,7 @@ it.each(["unloading", "a kill"])(
     if (end === "unloading") {
       await host.unloadPlugin();
       await soon(() => filesIn(host.vault).filter((path) => path.includes("/locks/"))).toEqual([]);
-    } else await soon(() => api.requests.some(({ path }) => /batches\/msgbatch/.test(path))).toBe(true);
+    }
     await host.restart();
     api.settings.batchProgress = 1;
     await button(host, "Resume").click();

@@ -95,7 +95,10 @@ it("splits what is too large for one upload, and still waits only once", async (
   await vi.waitFor(() => expect(api.batches.map((batch) => batch.requests.length)).toEqual([3, 2]), 10_000);
   api.settings.batchProgress = 1;
   expect(await replies).toHaveLength(5);
-  expect([api.calls.length, notices]).toEqual([5, [expect.stringContaining("5 requests")]]);
+  expect(api.calls).toHaveLength(5);
+  // Only after the second upload is it safe to leave.
+  const sending = "Sending a batch of 5 requests.";
+  expect(notices).toEqual([sending, sending, expect.stringMatching(/^Waiting for a batch of 5 .* can close/)]);
 });
 
 it("cancels the batch of a run that is given up, and no other", async () => {
