@@ -153,7 +153,7 @@ describe("research", () => {
   });
 
   it("has its first turn's cost in its log while the second is under way", async () => {
-    const { vault, review } = await imported();
+    const { vault, path, review } = await imported();
     const log = () => vault.json(vault.files("InsightMesh/.logs/runs").at(-1));
     let release = () => {};
     const held = new Promise<void>((resolve) => (release = resolve));
@@ -162,7 +162,7 @@ describe("research", () => {
       { agent: "search", before: () => held },
     );
     const reviewing = review("research");
-    await expect.poll(log, { timeout: 20_000 }).toMatchObject({ status: "interrupted" });
+    await expect.poll(log, { timeout: 20_000 }).toMatchObject({ status: "interrupted", source: path });
     expect(log().cost_usd).toBeCloseTo(mock.api.calls[0].costUsd, 5);
     release();
     const { run, cost_usd } = await reviewing;

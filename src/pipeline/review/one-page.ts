@@ -57,7 +57,7 @@ export function reviewPage(
 ): Promise<ReviewResult> {
   const { stage, review } = AGENTS[reviewer];
   const options: RunOptions = { engine: "claude", exportPath: reviewer, reprocess: false, batchApi: false };
-  const tally = new Tally(controls, options, []);
+  const tally = new Tally(controls, { ...options, exportPath: wiki.catalog.page(id)?.path ?? reviewer }, []);
   return withSession(wiki, tally.controls, async (session) => {
     const { signal, settings } = controls;
     const run = newRunId();
@@ -67,7 +67,7 @@ export function reviewPage(
     tally.watch(undefined, client, []);
     const running = new RunningLog(wiki, tally, run);
     const log = async (pages_updated: string[], stop?: RunStopped): Promise<RunLog> => {
-      const entry = { ...tally.log(run, stop), source: page.path, pages_updated };
+      const entry = { ...tally.log(run, stop), pages_updated };
       await running.write(entry);
       return entry;
     };
@@ -79,6 +79,7 @@ export function reviewPage(
       await log([], stop);
       throw stop;
     });
+    await running.update();
     tally.reviewed[reviewer]++;
     const [checkpoint] = await recordReviews(session, { run, options }, [result], tally.jobs.seconds);
     const { cost_usd, warnings, pages_updated } = await log(checkpoint?.results.pages_updated ?? []);
