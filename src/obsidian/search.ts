@@ -54,7 +54,7 @@ class SearchModal extends SuggestModal<Result> {
 
   onChooseSuggestion({ entry, preview }: Result, event: MouseEvent | KeyboardEvent): void {
     this.context.attempt(async () => {
-      const { anchor } = await preview();
+      const anchor = (await preview().catch(() => null))?.anchor;
       await this.context.open(anchor ? `${entry.path}#^${anchor}` : entry.path, event);
     });
   }
