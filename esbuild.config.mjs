@@ -48,7 +48,7 @@ const targets = {
     format: "esm",
     splitting: true,
     platform: "node",
-    // The libraries' module builds, as in the plugin: only what is used of those gets bundled and loaded.
+    // Of a library's module build only what is used gets bundled. jsonc-parser's other build cannot be bundled at all.
     mainFields: ["module", "main"],
     alias: { yaml: "./node_modules/yaml/browser/index.js" },
     // isomorphic-git then hashes at once, where it would send each small object to the thread pool and back.

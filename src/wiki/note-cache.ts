@@ -25,7 +25,10 @@ export class NoteCache<T> {
   private cached: Promise<Map<string, Cached<T>>> | undefined;
   private unsaved = false;
 
-  /** Change `name` when `derive` changes. */
+  /**
+   * `schema` only checks saved values, and cannot change them: parsing would copy each.
+   * Change `name` when `derive` changes in a way that `schema` does not catch.
+   */
   constructor(
     private readonly store: Store,
     private readonly name: string,
@@ -91,7 +94,6 @@ export class NoteCache<T> {
     await readEach(this.store, await this.parts(logsFolder), async (_path, text) => {
       for (const line of text.trimEnd().split("\n")) {
         const known = jsonIn(line);
-        // Parsing would copy it.
         if (z.validate(schema, known)) cached.set(known.path, known);
         await breathe();
       }

@@ -1,6 +1,7 @@
 import { chmodSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { Wiki } from "../../src/wiki/wiki";
 import { chat, june, march, tyres } from "../support/chats";
 import {
   check,
@@ -21,6 +22,7 @@ const mock = useMockApi();
 const HISTORY = "InsightMesh/.history";
 const RECORD = `${HISTORY}/checkpoints/march/cp-001.json`;
 const append = (vault: TestVault, path: string, text: string) => vault.edit(path, (note) => `${note}\n${text}\n`);
+const breakSourceYaml = (vault: TestVault) => vault.edit(RYE_SOURCE, (text) => text.replace("\n---", "\na: [\n---"));
 const withRelatedLine = (vault: TestVault) =>
   vault.edit(RYE, (text) => text.replace(/\n\[\^/, "\n## Related\n\n- [[Gravel tyres|Gravel tyres]]\n\n[^"));
 
@@ -84,7 +86,7 @@ describe("a sound wiki", () => {
 });
 
 describe("planted damage", () => {
-  type Case = [name: string, kind: string, path: string, plant: (vault: TestVault) => void];
+  type Case = [name: string, kind: string, path: string, plant: (vault: TestVault) => unknown];
   const mendable: Case[] = [
     ["a source note renamed outside Obsidian", "dead-citation", RYE, (v) => renameOutside(v, RYE_SOURCE, "Chat.md")],
     ["a missing footnote", "dead-citation", RYE, (v) => v.edit(RYE, (text) => text.replace(/^\[\^.*\n/m, ""))],
@@ -110,6 +112,17 @@ describe("planted damage", () => {
     ["a deleted source note", "dead-citation", RYE, (v) => v.remove(RYE_SOURCE)],
     ["a deleted anchor", "dead-citation", RYE, (v) => v.edit(RYE_SOURCE, (text) => text.replace(/^\^\w+$/m, ""))],
     ["broken YAML", "unreadable", RYE, (v) => v.edit(RYE, (text) => text.replace("\nengine:", "\na: [\nengine:"))],
+    ["a source note's broken YAML", "unreadable", RYE_SOURCE, breakSourceYaml],
+    [
+      "the same, under a cache that does not say so",
+      "unreadable",
+      RYE_SOURCE,
+      async (v) => {
+        breakSourceYaml(v);
+        await (await Wiki.open(v.store)).saveCatalog();
+        v.edit("InsightMesh/.logs/cache/catalog-1.jsonl", (text) => text.replaceAll(/,"readable":\w+/g, ""));
+      },
+    ],
     ["an open code fence", "unreadable", RYE, (v) => v.editBody(RYE, (text) => `\n\`\`\`\n${text}`)],
     [
       "a torn source record",
@@ -137,7 +150,7 @@ describe("planted damage", () => {
 
   it.each(unmendable)("finds %s and leaves it to the user", async (_name, kind, path, plant) => {
     const vault = await twoPages();
-    plant(vault);
+    await plant(vault);
     const before = vault.read(RYE);
     const report = await fix(vault);
     expect(report.findings).toContainEqual(expect.objectContaining({ kind, path, broken: true, fixable: false }));
