@@ -114,6 +114,14 @@ describe("Claude.ai", () => {
     expect((await answerOf(claude("a", ["Why?", answer]))).length).toBe(answer.length);
   });
 
+  it.each(["<antThinking>Hm.</antThinking>", " \n<antThinking>Hm."])(
+    "takes an answer of nothing but %j for a blank one",
+    async (aside) => {
+      const { exchanges } = await readOne(claude("a", ["Why?", aside, "Well?", `So.${aside}`]));
+      expect(exchanges.map(({ user, assistant }) => [user, assistant.trim()])).toEqual([["Why?\n\nWell?", "So."]]);
+    },
+  );
+
   it("keeps the messages from before parent links began", async () => {
     const { exchanges } = await readOne(claude("a", ["Why?", "So.", { text: "And?", parent_message_uuid: "m1" }]));
     expect(exchanges.map(({ user }) => user)).toEqual(["Why?", "And?"]);

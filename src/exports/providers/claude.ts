@@ -19,6 +19,7 @@ const blockSchema = z.object({
   input: z.unknown().optional(),
   citations: optional(z.array(z.object({ url: optionalText, details: optional(z.object({ url: optionalText })) }))),
 });
+type Block = z.infer<typeof blockSchema>;
 
 const artifactSchema = z.object({
   title: optionalText,
@@ -55,6 +56,7 @@ const conversationSchema = z.compile(
 
 const ARTIFACT_TOOLS = ["artifacts", "create_file", "str_replace"];
 const PLUMBING = ["thinking", "redacted_thinking", "tool_result", "injected_prompt_block", "token_budget"];
+const KNOWN_BLOCKS = new Set(["text", "voice_note", "tool_use", "image", ...PLUMBING]);
 
 /** What the flattened text has where a tool was called. */
 const UNSUPPORTED = /(?:```\n)?This block is not supported on your current device yet\.(?:\n```)?/g;
@@ -87,6 +89,11 @@ export const claude: Provider = {
 };
 
 function shownMessages(messages: RawMessage[], leaf: string | null | undefined): RawMessage[] {
+  // Most chats have no branches.
+  const followsOn = (message: RawMessage, position: number): boolean =>
+    position === 0 || message.parent_message_uuid === messages[position - 1]?.uuid;
+  if ((!leaf || leaf === messages.at(-1)?.uuid) && messages.every(followsOn)) return messages;
+
   const keyOf = (position: number): string => messages[position]?.uuid ?? `#${position}`;
   // A message from before there were parent links follows the one before it.
   const nodes = new Map(
@@ -106,14 +113,16 @@ function shownMessages(messages: RawMessage[], leaf: string | null | undefined):
   return branch.map((node) => node.message);
 }
 
-function visibleText(message: RawMessage, onUnknown: OnUnknown): string {
-  const { sender, text, content, attachments, files } = message;
-  const blocks = content?.length ? content : [{ type: "text", text: text?.replace(UNSUPPORTED, "") }];
-  const texts: string[] = [];
-  for (const block of blocks) texts.push(blockText(block, sender, onUnknown));
-  if (attachments?.length || files?.length) texts.push(filesText(message));
-  return paragraphs(texts);
+function visibleText(message: RawMessage, onUnknown: OnUnknown): Message["text"] {
+  const { sender, text, content } = message;
+  const blocks: Block[] = content?.length ? content : [{ type: "text", text: text?.replace(UNSUPPORTED, "") }];
+  for (const { type } of blocks) if (!KNOWN_BLOCKS.has(type ?? "")) onUnknown(type ?? "untyped");
+  const whole = (): string => paragraphs([...blocks.map((block) => blockText(block, sender)), filesText(message)]);
+  return blocks.some(opensWithText) ? whole : whole();
 }
+
+/** Then something is left, whatever becomes of the inline tags. */
+const opensWithText = ({ type, text }: Block): boolean => type === "text" && /^[^\s<]/.test(text ?? "");
 
 function filesText({ attachments, files }: RawMessage): string {
   const attached = new Set(attachments?.map((attachment) => attachment.file_name));
@@ -125,8 +134,8 @@ function filesText({ attachments, files }: RawMessage): string {
   ]);
 }
 
-function blockText(block: z.infer<typeof blockSchema>, sender: string, onUnknown: OnUnknown): string {
-  const type = block.type ?? "untyped";
+function blockText(block: Block, sender: string): string {
+  const { type } = block;
   if (type === "text" || type === "voice_note") {
     const whole = block.text ?? "";
     const text = sender === "assistant" && whole.includes("<ant") ? whole.replace(INLINE_TAGS, "") : whole;
@@ -135,9 +144,7 @@ function blockText(block: z.infer<typeof blockSchema>, sender: string, onUnknown
     return paragraphs([text, links && `Sources: ${links}`]);
   }
   if (type === "tool_use") return ARTIFACT_TOOLS.includes(block.name ?? "") ? artifactText(block.input) : "";
-  if (type === "image") return placeholder("Image");
-  if (!PLUMBING.includes(type)) onUnknown(type);
-  return "";
+  return type === "image" ? placeholder("Image") : "";
 }
 
 function artifactText(input: unknown): string {
