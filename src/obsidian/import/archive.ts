@@ -35,18 +35,20 @@ export class Archive extends Events {
   }
 
   async read(): Promise<void> {
-    const statusIn = await this.statuses(await this.context.wiki());
-    await listConversations(this.files, {
+    const statuses = this.context.wiki().then((wiki) => this.statuses(wiki));
+    const listing = listConversations(this.files, {
       signal: this.signal,
       onWarning: (message) => this.warnings.push(message),
       onProgress: (fraction) => (this.fraction = fraction),
       onRow: async (row, conversation) => {
+        const statusIn = await statuses;
         const status = await statusIn(conversation);
         await this.keeper.add(conversation);
         this.rows.set(row.id, { ...row, status });
         this.trigger("change");
       },
     });
+    await Promise.all([statuses, listing]);
     if (this.rows.size === 0) throw new UserError(`${this.name} has no conversation with any text in it.`);
     this.isWhole = true;
     this.trigger("change");
