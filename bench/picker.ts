@@ -9,7 +9,9 @@ import { makeExport, percentile, report, zipped } from "./support";
 async function list(host: Host, path: string) {
   const longestTask = await watchTasks(host);
   const firstRows = host.run(async () => {
-    await new Promise((resolve) => document.addEventListener("change", resolve, { capture: true, once: true }));
+    // The command palette's field fires this event too.
+    const isChooser = ({ target }: Event) => (target as HTMLInputElement).type === "file";
+    await new Promise((resolve) => document.addEventListener("change", (e) => isChooser(e) && resolve(e), true));
     const start = performance.now();
     while (!document.querySelector(".insightmesh-row")) await new Promise(requestAnimationFrame);
     const ms = performance.now() - start;
