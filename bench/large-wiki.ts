@@ -64,7 +64,7 @@ async function check(host: Host) {
 
 export async function largeWiki() {
   const vault = copyOf(await largeVault());
-  const bin = async (...args: string[]) => (await quickest(3, () => measureBin(...args, "--vault", vault)))[0].ms;
+  const bin = (...args: string[]) => quickest(3, () => measureBin(...args, "--vault", vault));
   report("`search`", await bin("search", pageTitle(2)), " ms", 2000);
   report("`check`", await bin("check"), " ms", 5000);
   report("`inspect`", await bin("inspect"), " ms", 1000);

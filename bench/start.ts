@@ -3,15 +3,15 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { builtPlugin } from "../test/support/build";
 import { inHost } from "./plugin";
-import { measureBin, measureNode, percentile, quickest, report } from "./support";
+import { inTurns, measureBin, measureNode, percentile, ratio, report } from "./support";
 
 export async function start() {
-  const [bare, version] = await quickest(
+  const [bare, version] = await inTurns(
     15,
     () => measureNode("-e", "0"),
     () => measureBin("--version"),
   );
-  report("`--version` against bare Node", version.ms / bare.ms, "×", 2.5);
+  report("`--version` against bare Node", ratio(version, bare), "×", 2.5);
   report("`main.js`", statSync(join(builtPlugin(), "main.js")).size / 1e6, " MB", 1.5);
 
   const times = await inHost({}, async (host) => {

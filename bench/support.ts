@@ -36,14 +36,25 @@ export function measureNode(...args: string[]): Promise<Measured> & { child: Chi
 
 export const measureBin = (...args: string[]) => measureNode(builtBin(), ...args);
 
-/**
- * The quickest of each job's runs, which is the one that other work on the machine disturbed least.
- * The jobs take turns, so that a slow spell does not fall on one of them alone.
- */
-export async function quickest(times: number, ...jobs: (() => Promise<Measured>)[]) {
+type Job = () => Promise<Measured>;
+
+/** Each job's runs. The jobs take turns, so that a slow spell does not fall on one of them alone. */
+export async function inTurns(times: number, ...jobs: Job[]) {
   const runs: Measured[][] = jobs.map(() => []);
   for (let round = 0; round < times; round++) for (const [place, job] of jobs.entries()) runs[place].push(await job());
-  return runs.map((all) => all.sort((a, b) => a.ms - b.ms)[0]);
+  return runs;
+}
+
+/** The median of the rounds' ratios. That of the quickest runs swings when a quick spell falls on one job alone. */
+export function ratio(runs: Measured[], yardstick: Measured[]) {
+  const ratios = runs.map(({ ms }, round) => ms / yardstick[round].ms);
+  return percentile(ratios, 0.5);
+}
+
+/** The time of the run that other work on the machine disturbed least. */
+export async function quickest(times: number, job: Job) {
+  const [runs] = await inTurns(times, job);
+  return Math.min(...runs.map(({ ms }) => ms));
 }
 
 export async function timed(job: () => unknown) {
