@@ -20,7 +20,10 @@ export default defineConfig(
   {
     files: ["src/**/*.ts"],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-deprecated": "error",
+    },
   },
   layerRules,
   { files: ["{test,bench,scripts}/**/*.{ts,mjs}", "*.mjs"], extends: [tseslint.configs.recommended] },

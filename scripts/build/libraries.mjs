@@ -1,5 +1,21 @@
 // esbuild plugins that fit the libraries to this product. Check them when one of those libraries is upgraded.
 import { readFile } from "node:fs/promises";
+import { build } from "esbuild";
+
+/** A module with the same exports, none of which does anything. */
+async function idle(source) {
+  const { metafile } = await build({ stdin: { contents: source }, format: "esm", metafile: true, write: false });
+  return Object.values(metafile.outputs)[0]
+    .exports.map((name) => `export function ${name}() {}`)
+    .join("");
+}
+
+/** The same module, less what matches. */
+const without = (pattern) => (source) => {
+  if (source.search(pattern) < 0)
+    throw new Error(`A library no longer has ${pattern}. Update scripts/build/libraries.mjs.`);
+  return source.replace(pattern, "");
+};
 
 /**
  * Parts that nothing here can reach, though the bundler cannot tell, and what stands in their place. Obsidian's start
@@ -10,16 +26,25 @@ const UNREACHED = {
   "@zip.js/zip.js/lib/(zip-core-writer|core/codec-worker-web|core/streams/(aes|zip)-crypto-stream).js": "",
   // The SDK's telemetry is off.
   "@opentelemetry/api/": "",
-  "@anthropic-ai/sdk/lib/internal/tracing/(content|streaming).mjs": "",
+  "@anthropic-ai/sdk/(lib/)?internal/tracing.mjs": idle,
   // It is always given a key, and uploads nothing.
   "@anthropic-ai/sdk/(lib/credentials/|core/credentials.mjs|internal/to-file.mjs)": "",
   // Its errors are told apart by status and `errorCode`, which need no class for each of some 200 codes.
   "@anthropic-ai/sdk/core/error-classes.mjs": "export const ERROR_CODE_CLASSES = new Map();",
   // A diff is of one file, and is drawn line by line from templates that come compiled.
   "diff2html/lib-esm/(file-list|side-by-side)-renderer.js": "",
+  "diff2html/lib-esm/diff2html-templates.js": without(/^\w+\["(file-summary|side-by-side)-[^]*?\n(?=\w)/gm),
   "@profoundlogic/hogan/lib/compiler.js": "module.exports = {};",
   // Of isomorphic-git only the object store is used.
-  "(diff3|ignore|clean-git-ref)/": "",
+  "(diff3|ignore|clean-git-ref|async-lock)/": "",
+  // It compresses with the platform's stream, and would only fall back on this.
+  "pako/lib/deflate.js": 'export { zlibSync as deflate } from "fflate/browser";',
+  // A string schema's own methods are all deprecated, so the lint refuses them. Each would bring in a format's code.
+  "zod/v4/classic/schemas.js": without(/, \{\n(?<=^export const ZodString = .*\n( .*\n)*\}.*\n)( .*\n)*\}/m),
+  // Markdown is parsed, and never coloured.
+  "@lezer/highlight/": `const none = () => undefined;
+    export const tags = { special: none }, styleTags = () => none;
+    export class Tag {}`,
 };
 
 const inLibrary = (pattern) => ({ filter: new RegExp(`/node_modules/${pattern}`.replaceAll("/", "[/\\\\]")) });
@@ -27,8 +52,12 @@ const inLibrary = (pattern) => ({ filter: new RegExp(`/node_modules/${pattern}`.
 export const withoutUnreached = {
   name: "without-unreached",
   setup({ onLoad }) {
-    for (const [pattern, contents] of Object.entries(UNREACHED))
-      onLoad(inLibrary(pattern), () => ({ contents, loader: contents ? "js" : "empty" }));
+    for (const [pattern, standIn] of Object.entries(UNREACHED)) {
+      onLoad(inLibrary(pattern), async ({ path }) => ({
+        contents: typeof standIn === "string" ? standIn : await standIn(await readFile(path, "utf8")),
+        loader: standIn ? "js" : "empty",
+      }));
+    }
   },
 };
 

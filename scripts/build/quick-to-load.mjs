@@ -2,15 +2,25 @@
 import { basename } from "node:path";
 import { minify } from "@swc/core";
 import { build } from "esbuild";
+import { withFunctionsAsValues, withShortWrappers } from "./reshape.mjs";
 
-/** The first line of the arrow function that esbuild wraps around a module that is loaded on demand. */
-const MODULE_WRAPPER = /^(var [\w$]+ = [\w$]+\()(\([^)]*\)) => \{$/gm;
+const MINIFY = { ecma: 2022, format: { asciiOnly: true, comments: "some" } };
 
-/** Each wrapper costs time at the start. Modules that are always loaded together become one, and share theirs. */
-async function bundleInChunks({ outfile, ...options }) {
-  const inMemory = { ...options, write: false, minify: false };
-  const { outputFiles } = await build({ ...inMemory, format: "esm", splitting: true, outdir: "." });
-  const chunks = new Map(outputFiles.map(({ path, text }) => [`./${basename(path)}`, text]));
+/** The code by chunk. Modules that are always loaded together share one, as each wrapper costs time at the start. */
+async function chunksOf(options) {
+  const { outputFiles } = await build({ ...options, format: "esm", splitting: true, outdir: "." });
+  const chunks = new Map();
+  for (const { path, text } of outputFiles) {
+    // Most can be inlined now, before a chunk's names are hoisted. Its statements must stay apart.
+    const compress = { passes: 3, arrows: false, sequences: false };
+    const { code } = await minify(text, { ...MINIFY, module: true, compress, mangle: false });
+    chunks.set(`./${basename(path)}`, withFunctionsAsValues(code));
+  }
+  return chunks;
+}
+
+/** One file, in which a wrapper runs each chunk when it is first needed. */
+async function joined(chunks, entry, options) {
   const fromChunks = {
     name: "from-chunks",
     setup({ onResolve, onLoad }) {
@@ -18,27 +28,16 @@ async function bundleInChunks({ outfile, ...options }) {
       onLoad({ filter: /./, namespace: "chunk" }, ({ path }) => ({ contents: chunks.get(path) }));
     },
   };
-  const joined = await build({
-    ...inMemory,
-    entryPoints: [`./${basename(outfile)}`],
-    plugins: [fromChunks],
-    minifyIdentifiers: true,
-    // The chunks are modules, and so were strict without saying it.
-    banner: { js: '"use strict";' },
-  });
-  return joined.outputFiles[0].text;
+  // The chunks are modules, and so were strict without saying it.
+  const banner = { js: '"use strict";' };
+  const { outputFiles } = await build({ ...options, entryPoints: [entry], plugins: [fromChunks], banner });
+  return outputFiles[0].text;
 }
 
 /** The minified code for these esbuild options. */
-export async function quickToLoad(options) {
-  // V8 only skims a `function` until it is called, but parses such an arrow in full.
-  const bundle = (await bundleInChunks(options)).replace(MODULE_WRAPPER, "$1function $2 {");
-  const { code } = await minify(bundle, {
-    module: "commonjs",
-    toplevel: true,
-    ecma: 2022,
-    compress: { arrows: false },
-    format: { asciiOnly: true, comments: "some" },
-  });
+export async function quickToLoad({ outfile, ...options }) {
+  const inMemory = { ...options, write: false, minify: false };
+  const bundle = withShortWrappers(await joined(await chunksOf(inMemory), `./${basename(outfile)}`, inMemory));
+  const { code } = await minify(bundle, { ...MINIFY, module: "commonjs", toplevel: true, compress: { arrows: false } });
   return code;
 }
