@@ -3,7 +3,7 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { build, context } from "esbuild";
-import { bufferForGit, withoutUnreached } from "./scripts/build/libraries.mjs";
+import { bufferForGit, joinedStopWords, withoutUnreached } from "./scripts/build/libraries.mjs";
 import { quickToLoad } from "./scripts/build/quick-to-load.mjs";
 
 const { values } = parseArgs({
@@ -39,7 +39,7 @@ const targets = {
     // V8 builds the character sets of a Unicode regular expression as soon as it sees the literal.
     supported: { "regexp-sticky-and-unicode-flags": false },
     external: ["obsidian"],
-    plugins: [withoutUnreached, bufferForGit],
+    plugins: [withoutUnreached, bufferForGit, joinedStopWords],
   },
   bin: {
     entryPoints: { insightmesh: "src/cli/main.ts" },

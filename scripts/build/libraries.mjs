@@ -1,6 +1,7 @@
 // esbuild plugins that fit the libraries to this product. Check them when one of those libraries is upgraded.
 import { readFile } from "node:fs/promises";
 import { build } from "esbuild";
+import stopword from "stopword";
 
 /** A module with the same exports, none of which does anything. */
 async function idle(source) {
@@ -37,6 +38,10 @@ const UNREACHED = {
   "@profoundlogic/hogan/lib/compiler.js": "module.exports = {};",
   // Of isomorphic-git only the object store is used.
   "(diff3|ignore|clean-git-ref|async-lock)/": "",
+  // It reads and writes no numbers but unsigned, big-endian ones of up to 32 bits.
+  "buffer/index.js$": without(
+    /^(Buffer\.prototype\.\w+ =\n)?Buffer\.prototype\.(swap|(read|write)(Big|Float|Double|Int|UInt(\d*LE|BE)))\w* = .*\n(( .*)?\n)*\}\)?$|^E\(.*\n(( .*)?\n)*/gm,
+  ),
   // It compresses with the platform's stream, and would only fall back on this.
   "pako/lib/deflate.js": 'export { zlibSync as deflate } from "fflate/browser";',
   // A string schema's own methods are all deprecated, so the lint refuses them. Each would bring in a format's code.
@@ -68,5 +73,16 @@ export const bufferForGit = {
     onLoad(inLibrary("isomorphic-git/index.js$"), async ({ path }) => ({
       contents: `import { Buffer } from "buffer/";${await readFile(path, "utf8")}`,
     }));
+  },
+};
+
+/** One string is quicker to skim than a list of hundreds. */
+export const joinedStopWords = {
+  name: "joined-stop-words",
+  setup({ onLoad }) {
+    const lists = Object.entries(stopword).filter(([, value]) => Array.isArray(value));
+    const joined = ([name, words]) =>
+      `export const ${name} = /* @__PURE__ */ ${JSON.stringify(words.join("|"))}.split("|");`;
+    onLoad(inLibrary("stopword/src/stopword.js$"), () => ({ contents: lists.map(joined).join("") }));
   },
 };
