@@ -26,8 +26,11 @@ export interface Store {
 
   /** Writes a new note. False, with nothing written, when the path is taken. */
   create(path: string, text: string): Promise<boolean>;
-  /** Changes a note as it is at that instant, with no gap between the read and the write. */
-  update(path: string, change: (text: string) => string): Promise<void>;
+  /**
+   * Changes a note as it is at that instant, with no gap between the read and the write. Gives the text that it met,
+   * or null when there is no such note.
+   */
+  update(path: string, change: (text: string) => string): Promise<string | null>;
   /** Sends a note to the trash, from where the user can get it back. */
   trash(path: string): Promise<void>;
 

@@ -83,17 +83,19 @@ export class FolderStore implements Store {
     });
   }
 
-  update(path: string, change: (text: string) => string): Promise<void> {
+  update(path: string, change: (text: string) => string): Promise<string | null> {
     return attempt(() => {
-      const file = fs.realpathSync(this.locate(path));
+      const file = unlessMissing(() => fs.realpathSync(this.locate(path)));
+      if (file === null) return null;
       const before = fs.readFileSync(file, "utf8");
       const after = change(before);
-      if (after === before) return;
+      if (after === before) return before;
       // Written beside the note and then renamed, so that a full disk cannot leave half a note.
       const spare = join(dirname(file), ".insightmesh.tmp");
       try {
         fs.writeFileSync(spare, after, { mode: fs.statSync(file).mode });
         fs.renameSync(spare, file);
+        return before;
       } catch (error) {
         fs.rmSync(spare, { force: true });
         throw error;

@@ -76,21 +76,23 @@ export class VaultStore implements Store {
     });
   }
 
-  async update(path: string, change: (text: string) => string): Promise<void> {
-    const changeOrStop = (before: string): string => {
-      const after = change(before);
-      if (after === before) throw new Unchanged();
-      return after;
-    };
-    await saveTyping(this.app, normalizePath(path));
-    const note = this.noteAt(path);
-    try {
-      await (note
-        ? this.app.vault.process(note, changeOrStop)
-        : this.adapter.process(normalizePath(path), changeOrStop));
-    } catch (error) {
-      if (!(error instanceof Unchanged)) throw error;
-    }
+  update(path: string, change: (text: string) => string): Promise<string | null> {
+    return this.unlessMissing(path, async (at) => {
+      let met = "";
+      const changeOrStop = (before: string): string => {
+        const after = change((met = before));
+        if (after === before) throw new Unchanged();
+        return after;
+      };
+      await saveTyping(this.app, at);
+      const note = this.noteAt(at);
+      try {
+        await (note ? this.app.vault.process(note, changeOrStop) : this.adapter.process(at, changeOrStop));
+      } catch (error) {
+        if (!(error instanceof Unchanged)) throw error;
+      }
+      return met;
+    });
   }
 
   async trash(path: string): Promise<void> {

@@ -38,21 +38,22 @@ export async function writeNote(wiki: Wiki, write: NoteWrite, mayBeTorn: boolean
   await wiki.wrote(path);
   if (before === null && after !== null && (await store.create(path, after))) return;
 
-  let current = await store.read(path);
+  const isOurs = (text: string): boolean =>
+    text === before || (mayBeTorn && isTorn(text, after)) || describeNote(text, path)?.id === id;
+  const isToGo = (text: string): boolean => after === null && (text === before || change === null);
+  const settle = (text: string): string => (isOurs(text) && !isToGo(text) ? settled(text, write, mayBeTorn) : text);
+
+  let met = await store.update(path, settle);
   // Only a note that the catalog still lists can have moved since. A journal may name thousands that are trashed.
-  if (current === null && before !== null && isListed) {
+  if (met === null && before !== null && isListed) {
     await wiki.refresh();
     await wiki.wrote((path = await placeOf(wiki, write, mayBeTorn)));
-    current = await store.read(path);
+    met = await store.update(path, settle);
   }
-  const isOurs =
-    current !== null &&
-    (current === before || (mayBeTorn && isTorn(current, after)) || describeNote(current, path)?.id === id);
-  if (!isOurs) {
+  if (met === null || !isOurs(met)) {
     // A note that the user deleted stays deleted. One of theirs that has just taken the name keeps it.
     const aside = { ...write, path: `${folderOf(path)}/${stemOf(path)} (${id}).md` };
     return before === null && !path.includes(id) ? writeNote(wiki, aside, mayBeTorn) : undefined;
   }
-  if (after === null && (current === before || change === null)) await store.trash(path);
-  else await store.update(path, (text) => settled(text, write, mayBeTorn));
+  if (isToGo(met)) await store.trash(path);
 }

@@ -98,11 +98,24 @@ describe.each([
     expect(statSync(join(vault, "same.md")).mtimeMs).toBe(before);
   });
 
-  it("fails to update or trash a missing note, and to read a folder", async () => {
+  it("gives the text that an update met, and does not make a missing note", async () => {
+    const met = await use(async (store) => {
+      await store.create("met.md", "old");
+      return [
+        await store.update("met.md", () => "new"),
+        await store.update("met.md", (text) => text),
+        await store.update("gone.md", () => "new"),
+        await store.read("gone.md"),
+      ];
+    });
+    expect(met).toEqual(["old", "new", null, null]);
+  });
+
+  it("fails to trash a missing note, and to read or update a folder", async () => {
     const outcomes = await use(async (store) => {
       await store.write(".dir/x", "");
       const results = await Promise.allSettled([
-        store.update("gone.md", () => "new"),
+        store.update(".dir", () => "new"),
         store.trash("gone.md"),
         store.read(".dir"),
       ]);

@@ -43,8 +43,11 @@ export class FaultyStore implements Store {
   create = (path: string, text: string) =>
     this.attempt(path, (torn) => this.inner.create(path, torn ? half(text) : text), true);
 
-  update = (path: string, change: (text: string) => string) =>
-    this.attempt(path, (torn) => this.inner.update(path, torn ? (text) => half(change(text)) : change), true);
+  /** An update that changes nothing writes nothing, and so cannot be torn. */
+  update = (path: string, change: (text: string) => string) => {
+    const tear = (text: string) => (change(text) === text ? text : half(change(text)));
+    return this.attempt(path, (torn) => this.inner.update(path, torn ? tear : change), true);
+  };
 
   write = (path: string, data: string | Uint8Array) =>
     this.attempt(path, (torn) => this.inner.write(path, torn ? half(data) : data), true);
