@@ -9,6 +9,7 @@ import type { Wiki } from "../wiki/wiki";
 import { didNothing } from "./describe";
 import { engineFor, modelClient, type ModelSettings } from "./engines";
 import { writeIndex } from "./journal";
+import { payAllLinks } from "./owed-links";
 import { Queue, type Entry, type RunOptions } from "./queue";
 import { reviewImport } from "./review/after-import";
 import { Run } from "./run";
@@ -109,6 +110,7 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
       tally.jobs.failures.set(only.id, stop.message);
     await run.dropFailed();
   }
+  await payAllLinks(session, signal);
   await writeIndex(session);
   await wiki.saveCatalog();
   const log = tally.log(queue.run, stop);

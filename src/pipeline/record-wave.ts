@@ -14,6 +14,7 @@ import { cursorText } from "./cursors";
 import { describeCheckpoint } from "./describe-checkpoint";
 import { transact } from "./journal";
 import { ledgerWrites } from "./ledger-files";
+import { payLinks } from "./owed-links";
 import type { Chat, Entry, RunOptions } from "./queue";
 import type { Session } from "./session";
 import { failedSessionLog, sessionId, sessionLog, type Seconds } from "./session-log";
@@ -105,6 +106,7 @@ export async function recordWave(
   slices: Finished[],
   drafts: DraftedPage[],
   seconds: Omit<Seconds, "editor">,
+  linksCanWait = false,
 ): Promise<CheckpointRecord[]> {
   const { wiki } = session;
   const { exportPath, logs: logsFolder = wiki.logsFolder } = facts.options;
@@ -116,13 +118,18 @@ export async function recordWave(
     await breathe();
   }
   const outcomes = await new Editor(changes, opened, session.warn).edit(drafts);
+  const linkedNow = [...changes.pages.values()].filter(({ edits }) => !linksCanWait || edits.length > 0);
+  const logs = await payLinks(
+    session,
+    changes,
+    linkedNow.map(({ id }) => id),
+  );
   const notes = await noteWrites(changes);
   const timing = { ...seconds, editor: (performance.now() - started) / 1000 };
 
   const records: CheckpointRecord[] = [];
   const messages: string[] = [];
   const files: Files = await ledgerWrites(session, changes.records.values());
-  const logs: Files = [];
   for (const { finished, record, checkpoint } of opened) {
     const id = sessionId(changes.time, record.conversationId, checkpoint.number, exportPath);
     const links = { session_log: `${logsFolder}/${id}.json`, cursor: `${logsFolder}/${finished.entry.cursorName}` };

@@ -150,11 +150,13 @@ export class Run {
     const seconds = { synthesis: wave.seconds.planning + this.jobs.seconds, historian: wave.seconds.resolving };
 
     const parts = commitsOf(slices);
+    const linksCanWait = this.waiting.size > WAVE_WIDTH;
     this.jobs.begin("writing", parts.length);
     await wiki.refresh();
     for (const part of parts) {
       const due = await this.due(part, chats);
-      const records = due.length > 0 ? await recordWave(this.session, this.queue, due, drafts, seconds) : [];
+      const records =
+        due.length > 0 ? await recordWave(this.session, this.queue, due, drafts, seconds, linksCanWait) : [];
       this.results.push(...records.map(({ results }) => results));
       this.exchanges += exchangesIn(due.map(({ slice }) => slice));
       await wiki.refresh();

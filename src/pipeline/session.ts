@@ -3,6 +3,7 @@ import { Repository } from "../history/repository";
 import type { Wiki } from "../wiki/wiki";
 import { closeJournal, finishJournal, hasJournal, writeIndex } from "./journal";
 import { Lock, type LockOwner } from "./lock";
+import { payAllLinks, readOwedLinks, type OwedLinks } from "./owed-links";
 
 const GITIGNORE = ".history/\n.logs/\n";
 
@@ -15,6 +16,7 @@ export interface Controls {
 
 /** The right to change the wiki. Only one exists for a vault at a time. */
 export class Session {
+  owedLinks: OwedLinks = new Map();
   private opened: { folder: string; repository: Repository } | undefined;
 
   constructor(
@@ -59,6 +61,8 @@ export async function withSession<T>(
     if (ignored !== GITIGNORE && GITIGNORE.startsWith(ignored))
       await wiki.store.write(`${wiki.root}/.gitignore`, GITIGNORE);
     if (await finishJournal(session)) await writeIndex(session);
+    session.owedLinks = await readOwedLinks(wiki);
+    await payAllLinks(session, controls.signal);
     const result = await job(session);
     await closeJournal(wiki);
     await session.repository.compact(controls.signal);

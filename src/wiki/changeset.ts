@@ -24,6 +24,8 @@ export class Changeset {
   readonly chats = new Map<string, ChatText>();
   /** Notes that go to the trash as they are, by path, each with the text that takes its place, if any. */
   readonly discarded = new Map<string, { before: string; pointer: string | null }>();
+  /** Pairs of pages, by id, that are to name each other as related. */
+  readonly newLinks: [string, string][] = [];
   readonly claimedNames = new Set<string>();
   private readonly created = new Map<string, OpenPage>();
   private readonly feeders = new Map<string, Set<string>>();
@@ -50,6 +52,11 @@ export class Changeset {
 
   async page(id: string): Promise<OpenPage | undefined> {
     return (await this.twins(id))[0];
+  }
+
+  /** What a link to a page needs, without reading it. */
+  nameOf(id: string): { path: string; title: string } | undefined {
+    return this.created.get(id) ?? this.wiki.catalog.page(id);
   }
 
   /** Reads these pages now, which is quicker than one by one as they are needed. */

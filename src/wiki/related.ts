@@ -15,13 +15,15 @@ export async function isLinkHeld(changes: Changeset, oneId: string, otherId: str
   return (await holds(oneId, otherId)) || holds(otherId, oneId);
 }
 
+export function addLink(changes: Changeset, from: OpenPage, toId: string): void {
+  const to = changes.nameOf(toId);
+  if (!to || from.damage || from.text.blocks.filter(({ kind }) => kind === "link").length >= MOST_LINKS) return;
+  from.apply({ op: "link", link: wikilink(changes.wiki.catalog.targetOf(to.path), to.title) });
+}
+
 export function linkBothWays(changes: Changeset, one: OpenPage, other: OpenPage): void {
-  const link = (from: OpenPage, to: OpenPage): void => {
-    if (from.damage || from.text.blocks.filter(({ kind }) => kind === "link").length >= MOST_LINKS) return;
-    from.apply({ op: "link", link: wikilink(changes.wiki.catalog.targetOf(to.path), to.title) });
-  };
-  link(one, other);
-  link(other, one);
+  addLink(changes, one, other.id);
+  addLink(changes, other, one.id);
 }
 
 /** Takes the plugin's links to a note out of a page: from the related list, and from the blocks that it owns. */

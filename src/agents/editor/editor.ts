@@ -7,7 +7,7 @@ import { linksIn } from "../../wiki/links";
 import type { OpenPage } from "../../wiki/page/open-page";
 import type { Held } from "../../wiki/page/ownership";
 import { inheritedBy } from "../../wiki/page/provenance";
-import { isLinkHeld, linkBothWays } from "../../wiki/related";
+import { isLinkHeld } from "../../wiki/related";
 import type { Checkpoint, SourceRecord } from "../../wiki/source-record";
 import type { Subject } from "../engine";
 import { applyProposal, type Editing } from "./apply";
@@ -116,7 +116,7 @@ export class Editor {
       for (const other of related) {
         await breathe();
         if (!first || (await isLinkHeld(this.changes, page.id, other.id))) continue;
-        linkBothWays(this.changes, page, other);
+        this.changes.newLinks.push([page.id, other.id]);
         first.contribution.related.push(other.id);
         linked.push(other);
       }
