@@ -1,5 +1,5 @@
 import { reviewersOf } from "../agents/engine";
-import { RunStopped } from "../errors";
+import { cancelled, RunStopped } from "../errors";
 import type { Conversation } from "../exports/conversation";
 import type { RunLog } from "../history/run-log";
 import { Ledgers } from "../wiki/ledgers";
@@ -110,7 +110,7 @@ async function runQueue(session: Session, queue: Queue, entries: Entry[], tally:
       tally.jobs.failures.set(only.id, stop.message);
     await run.dropFailed();
   }
-  await payAllLinks(session, signal);
+  if (!(await payAllLinks(session, signal))) stop ??= cancelled();
   await writeIndex(session);
   await wiki.saveCatalog();
   const log = tally.log(queue.run, stop);

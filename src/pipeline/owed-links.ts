@@ -47,8 +47,8 @@ export async function payLinks({ wiki, owedLinks }: Session, changes: Changeset,
   return wasEmpty ? [] : [[pathIn(wiki), null]];
 }
 
-/** What a cancel leaves is paid by the next session. */
-export async function payAllLinks(session: Session, signal?: AbortSignal): Promise<void> {
+/** False when it is cancelled, which leaves the rest to the next session. */
+export async function payAllLinks(session: Session, signal?: AbortSignal): Promise<boolean> {
   if (session.owedLinks.size > 0) await session.wiki.refresh();
   while (session.owedLinks.size > 0 && !signal?.aborted) {
     const pageIds = [...session.owedLinks.keys()].slice(0, PAGES_PER_COMMIT);
@@ -60,4 +60,5 @@ export async function payAllLinks(session: Session, signal?: AbortSignal): Promi
     await transact(session, { notes, commit: { message, time: changes.time, files: [] }, logs });
     await session.wiki.refresh();
   }
+  return session.owedLinks.size === 0;
 }

@@ -46,6 +46,16 @@ function once(warn: Controls["onWarning"]): Session["warn"] {
   };
 }
 
+async function finishEarlierWork(session: Session, signal?: AbortSignal): Promise<void> {
+  const wasCutShort = await finishJournal(session);
+  session.owedLinks = await readOwedLinks(session.wiki);
+  if (!wasCutShort && session.owedLinks.size === 0) return;
+  const isPaid = await payAllLinks(session, signal);
+  await writeIndex(session);
+  await closeJournal(session.wiki);
+  if (!isPaid) throw cancelled();
+}
+
 /** Takes the lock, finishes whatever an earlier run left half written, and then does the job. */
 export async function withSession<T>(
   wiki: Wiki,
@@ -60,9 +70,7 @@ export async function withSession<T>(
     const ignored = (await wiki.store.read(`${wiki.root}/.gitignore`)) ?? "";
     if (ignored !== GITIGNORE && GITIGNORE.startsWith(ignored))
       await wiki.store.write(`${wiki.root}/.gitignore`, GITIGNORE);
-    if (await finishJournal(session)) await writeIndex(session);
-    session.owedLinks = await readOwedLinks(wiki);
-    await payAllLinks(session, controls.signal);
+    await finishEarlierWork(session, controls.signal);
     const result = await job(session);
     await closeJournal(wiki);
     await session.repository.compact(controls.signal);
@@ -77,7 +85,8 @@ export async function withSession<T>(
   }
 }
 
-/** Call before reading progress: a run that was cut short may have left torn files. Writes nothing otherwise. */
+/** Call before reading progress: a run that was cut short may have left torn files or owed links. Writes nothing otherwise. */
 export async function recover(wiki: Wiki, controls: Controls): Promise<void> {
-  if (await hasJournal(wiki)) await withSession(wiki, controls, () => wiki.refresh());
+  const isUnfinished = (await hasJournal(wiki)) || (await readOwedLinks(wiki)).size > 0;
+  if (isUnfinished) await withSession(wiki, controls, () => wiki.refresh());
 }

@@ -1,8 +1,12 @@
 import { basename } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
+import { checkWiki, fixWiki } from "../../src/pipeline/check/check";
+import { resumeImport } from "../../src/pipeline/import";
+import { Queue } from "../../src/pipeline/queue";
+import { Wiki } from "../../src/wiki/wiki";
 import { chat, exportFile, tyres } from "../support/chats";
 import { FaultyStore } from "../support/faulty-store";
-import { TestVault } from "../support/vault";
+import { CONTROLS, settingsFor, TestVault } from "../support/vault";
 
 const OWED = "InsightMesh/.logs/owed-links.json";
 
@@ -60,6 +64,35 @@ describe("the links of a large import", () => {
     const vault = cancelled.copy();
     await vault.import(input);
     expect(vault.timeless()).toEqual(whole.timeless());
+  });
+
+  it("can be resumed after a cancel that comes when all else is done", async () => {
+    const vault = new TestVault();
+    const controller = new AbortController();
+    const store = new FaultyStore(vault.store);
+    const { remove } = store;
+    let queued = 140;
+    store.remove = (path) => (path.includes("/chats/") && --queued === 0 && controller.abort(), remove(path));
+    const log = await vault.import(input, { store, signal: controller.signal });
+    expect(log).toMatchObject({ status: "interrupted", exchanges_processed: 140 });
+    expect(oneWay(vault)).not.toEqual([]);
+
+    const wiki = await Wiki.open(vault.store);
+    await resumeImport(wiki, (await Queue.pending(wiki))[0], { ...CONTROLS, settings: settingsFor() });
+    expect(vault.timeless()).toEqual(whole.timeless());
+    expect(await Queue.pending(wiki)).toEqual([]);
+  });
+
+  it("are named by a check as owed, and not as orphans or damage, and added by a fix", async () => {
+    const vault = cancelled.copy();
+    const wiki = await Wiki.open(vault.store);
+    const { broken, findings } = await checkWiki(wiki);
+    expect(broken).toBe(0);
+    expect(findings.filter(({ kind }) => kind === "orphan")).toMatchObject([
+      { message: expect.stringMatching(/yet to link back from \d+ pages/), fixable: true },
+    ]);
+    expect((await fixWiki(wiki, CONTROLS)).broken).toBe(0);
+    expect(oneWay(vault)).toEqual([]);
   });
 
   it.each([1, 2, 3])("come out the same after a kill at write %i of their list", async (at) => {

@@ -15,10 +15,8 @@ const EXPORT_PAGES = [
 ];
 
 export function describeQueue({ entries, options, ended }: Queue): string {
-  const left =
-    entries.length === 0 && reviewersOf(options).length > 0
-      ? "Reviews of the pages"
-      : plural(entries.length, "conversation");
+  const last = reviewersOf(options).length > 0 ? "Reviews of the pages" : "Links between the pages";
+  const left = entries.length === 0 ? last : plural(entries.length, "conversation");
   const which = `${left} from ${fileNameOf(options.exportPath)}`;
   return `${which} ${ended ? "failed" : "still to do"}.`;
 }

@@ -7,6 +7,7 @@ import { readEach } from "../../wiki/read-each";
 import type { Wiki } from "../../wiki/wiki";
 import { commitChanges } from "../amend";
 import { writeIndex } from "../journal";
+import { readOwedLinks } from "../owed-links";
 import { withSession, type Controls } from "../session";
 import { findDuplicates } from "./duplicates";
 import { exportPathIn } from "./export-paths";
@@ -102,11 +103,18 @@ async function diagnose(wiki: Wiki): Promise<{ survey: Survey; found: Diagnosis[
     if (entry?.kind === "page") found.push(await PageCheck.run(survey, successors, entry, text));
   });
   found.push(await checkHistory(wiki), await findTwins(survey), await findDuplicates(catalog.pages()));
-  found.push(findOrphans(survey), await checkIndex(survey));
+  found.push(await findOrphans(survey), await checkIndex(survey));
   return { survey, found: found.flat() };
 }
 
-function findOrphans(survey: Survey): Diagnosis[] {
+/** While links are owed, it is too early to tell. */
+async function findOrphans(survey: Survey): Promise<Diagnosis[]> {
+  const { size } = await readOwedLinks(survey.wiki);
+  if (size > 0) {
+    const message = `An import has yet to link back from ${plural(size, "page")}.`;
+    const advice = "Let it end, or add those links.";
+    return [{ kind: "orphan", broken: false, path: survey.wiki.root, message, advice, mend: byAnyFix }];
+  }
   const pages = survey.wiki.catalog.pages();
   return pages
     .filter(({ path }) => pages.length > 1 && survey.linkersOf(path).length === 0)
