@@ -1,3 +1,4 @@
+import { FILE_HEADERS_ONLY, formatPatch } from "diff";
 import { messageOf } from "../errors";
 import { describe } from "../ledger/working-set";
 import { clipped, oneLine } from "../text/phrase";
@@ -48,8 +49,10 @@ async function diffsOf(steps: Step[]): Promise<Map<Step, string>> {
   const owners = new Map<Change | null, Step>(steps.map((step) => [step.change, step]));
   const diffs = new Map<Step, string>();
   for (const [change, step] of owners) {
+    if (!change) continue;
     try {
-      if (change) diffs.set(step, await diffOf(change));
+      const patch = await diffOf(change);
+      diffs.set(step, patch ? formatPatch(patch, FILE_HEADERS_ONLY) : "");
     } catch (error) {
       printWarning(messageOf(error));
     }

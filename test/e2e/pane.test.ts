@@ -81,6 +81,17 @@ describe("the provenance pane", () => {
     expect(vault.contents()).toEqual(before);
   });
 
+  it("shows every changed line whole, whatever it looks like to a reader of patches", async () => {
+    const vault = await breadVault();
+    const lines = ["Proof it\rovernight", "++ b/other", "@@ -1 +1 @@", "Rest\rBinary files a and b differ", "The end"];
+    vault.edit(BREAD, (text) => `${text}${lines.join("\n")}\n`);
+    const { pane, diff } = await openPane(vault, BREAD);
+    await pane.getByText("Compare versions").click();
+    await expect
+      .poll(() => diff.locator(".d2h-ins .d2h-code-line-ctn").allTextContents())
+      .toEqual(lines.flatMap((line) => line.split("\r")));
+  });
+
   it("works by keyboard alone, and follows the cursor and unsaved typing", async () => {
     const { host, pane, says, block, diff, activeFile } = await openPane(await breadVault(), BREAD);
     await byKeyboard(pane.getByRole("button", { name: "Next block" }));

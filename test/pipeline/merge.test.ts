@@ -230,7 +230,8 @@ it("keeps the reasons and diffs of the merged page's checkpoints, and calls none
   const { steps } = await timelineOf(wiki, await pageProvenance(wiki, findPage(wiki, RYE), vault.read(RYE)));
   const diffs = await Promise.all(steps.map(({ change }) => diffOf(change!)));
   expect(steps.map(({ kind }) => kind)).toEqual(["checkpoint", "checkpoint"]);
-  expect(diffs.filter((diff) => diff.includes("+Gravel tyres of 40 mm"))).toHaveLength(1);
+  const lines = diffs.flatMap((diff) => diff!.hunks).flatMap((hunk) => hunk.lines);
+  expect(lines.filter((line) => line.startsWith("+Gravel tyres of 40 mm"))).toHaveLength(1);
 });
 
 it("leaves one critique on the kept page, which the next replaces", async () => {

@@ -2,6 +2,7 @@ import { DropdownComponent, sanitizeHTMLToDom } from "obsidian";
 import { diffOf, type Change, type Version } from "../../wiki/provenance/versions";
 import { labelled, orNotice, type Surface } from "../views/parts";
 import { muted } from "../widgets";
+import { asDiffFile } from "./diff-file";
 
 /** Marking the words that changed takes time with the square of a line's length. */
 const LONGEST_MARKED_LINE = 2000;
@@ -9,7 +10,7 @@ const LONGEST_MARKED_LINE = 2000;
 export async function drawDiff(parent: HTMLElement, change: Change): Promise<void> {
   const [patch, { html }] = await Promise.all([diffOf(change), import("diff2html")]);
   if (!patch) return void muted(parent, "These versions read the same.");
-  const drawn = html(patch, { drawFileList: false, maxLineLengthHighlight: LONGEST_MARKED_LINE });
+  const drawn = html([asDiffFile(patch)], { drawFileList: false, maxLineLengthHighlight: LONGEST_MARKED_LINE });
   parent.createDiv("insightmesh-diff").append(sanitizeHTMLToDom(drawn));
 }
 

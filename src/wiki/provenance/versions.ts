@@ -1,4 +1,4 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
+import { structuredPatch, type StructuredPatch } from "diff";
 import { UserError } from "../../errors";
 import { Repository } from "../../history/repository";
 import { readProperties, withProperties } from "../frontmatter";
@@ -44,18 +44,18 @@ export function readSnapshot(wiki: Wiki, snapshot: Snapshot): Promise<string | n
 }
 
 async function comparable(version: Version): Promise<string> {
-  const text = (await version.read())?.replaceAll("\r\n", "\n");
+  const text = (await version.read())?.replace(/\r\n?/g, "\n");
   if (text === undefined) throw new UserError(`“${version.label}” cannot be read from this device's history.`);
   const kept = Object.keys(readProperties(text) ?? {}).length > 0 ? withProperties(text, BOOKKEEPING) : text;
   return kept && `${kept.trimEnd()}\n`;
 }
 
-/** A unified diff, or nothing when the two read the same. */
-export async function diffOf({ before, after }: Change): Promise<string> {
+/** Null when the two read the same. */
+export async function diffOf({ before, after }: Change): Promise<StructuredPatch | null> {
   const [old, changed] = await Promise.all([comparable(before), comparable(after)]);
-  if (old === changed) return "";
-  const options = { context: 2, maxEditLength: MOST_CHANGED_LINES, headerOptions: FILE_HEADERS_ONLY };
-  const patch = createTwoFilesPatch("before", "after", old, changed, undefined, undefined, options);
+  if (old === changed) return null;
+  const options = { context: 2, maxEditLength: MOST_CHANGED_LINES };
+  const patch = structuredPatch("before", "after", old, changed, undefined, undefined, options);
   if (!patch) throw new UserError(`These versions differ in over ${MOST_CHANGED_LINES} lines, too many to show.`);
   return patch;
 }
