@@ -7,7 +7,7 @@ const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
 /** Prints a command's result on stdout: the data under `--json`, otherwise the text. */
 export function printResult(options: { json?: boolean }, data: unknown, text: () => string): void {
   const output = options.json ? JSON.stringify(data, null, 2) : printable(text());
-  if (output) process.stdout.write(`${output}\n`);
+  if (output) for (const part of [output, "\n"]) process.stdout.write(part);
 }
 
 /** Prints anything that is not the result. */

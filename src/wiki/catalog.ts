@@ -13,27 +13,44 @@ function originalsFirst(root: string): (a: Entry, b: Entry) => number {
   return (a, b) => isOutside(a) - isOutside(b) || a.path.length - b.path.length || (a.path < b.path ? -1 : 1);
 }
 
+interface Lookups {
+  entries: Entry[];
+  byId: Map<string, Entry[]>;
+  byConversation: Map<string, SourceEntry[]>;
+  feeders: Map<string, string[]>;
+}
+
+function lookupsOf(notes: Map<string, Entry | null>, root: string): Lookups {
+  const entries = [...notes.values()].filter((entry) => entry !== null).sort(originalsFirst(root));
+  const lookups: Lookups = { entries, byId: new Map(), byConversation: new Map(), feeders: new Map() };
+  for (const entry of entries) {
+    addTo(lookups.byId, entry.id, entry);
+    if (!("records" in entry)) continue;
+    for (const { conversationId, pageIds } of entry.records) {
+      addTo(lookups.byConversation, conversationId, entry);
+      for (const pageId of pageIds) addTo(lookups.feeders, pageId, conversationId);
+    }
+  }
+  return lookups;
+}
+
 /** The vault at one moment: which notes are the wiki's, and where each is. Several may share an id after a sync. */
 export class Catalog {
-  readonly entries: Entry[];
-  private readonly byId = new Map<string, Entry[]>();
-  private readonly byConversation = new Map<string, SourceEntry[]>();
-  private readonly feeders = new Map<string, string[]>();
+  private knownLookups: Lookups | undefined;
   private knownNames: Map<string, string[]> | undefined;
 
   constructor(
     private readonly notes: Map<string, Entry | null>,
-    root: string,
-  ) {
-    this.entries = [...notes.values()].filter((entry) => entry !== null).sort(originalsFirst(root));
-    for (const entry of this.entries) {
-      addTo(this.byId, entry.id, entry);
-      if (!("records" in entry)) continue;
-      for (const { conversationId, pageIds } of entry.records) {
-        addTo(this.byConversation, conversationId, entry);
-        for (const pageId of pageIds) addTo(this.feeders, pageId, conversationId);
-      }
-    }
+    private readonly root: string,
+  ) {}
+
+  /** Made when first needed. The ledger, for one, asks only by path. */
+  private get lookups(): Lookups {
+    return (this.knownLookups ??= lookupsOf(this.notes, this.root));
+  }
+
+  get entries(): Entry[] {
+    return this.lookups.entries;
   }
 
   get paths(): string[] {
@@ -46,7 +63,7 @@ export class Catalog {
   }
 
   withId(id: string): Entry[] {
-    return this.byId.get(id) ?? [];
+    return this.lookups.byId.get(id) ?? [];
   }
 
   page(id: string): PageEntry | undefined {
@@ -78,12 +95,12 @@ export class Catalog {
 
   /** The notes that hold a conversation's record. */
   recordHolders(conversationId: string): SourceEntry[] {
-    return this.byConversation.get(conversationId) ?? [];
+    return this.lookups.byConversation.get(conversationId) ?? [];
   }
 
   /** The conversations whose records name a page. */
   conversationsOf(pageId: string): string[] {
-    return [...new Set(this.feeders.get(pageId))];
+    return [...new Set(this.lookups.feeders.get(pageId))];
   }
 
   /** The paths of all notes, the user's too, that a link with this target could mean. */

@@ -15,9 +15,10 @@ export function renderOverview({ items, seq }: State): string {
     Superseded: items.filter(({ status }) => status === "superseded"),
   })
     .filter(([, group]) => group.length > 0)
-    .map(([heading, group]) => `## ${heading}\n\n${group.map(bullet).join("\n")}`);
+    .map(([heading, group]) => [`## ${heading}`, ""].concat(group.map(bullet), ""));
   const totals = `> Sequence: ${seq} | Items: ${items.length} | Deltas: ${seq}`;
-  return `${["# Active State", totals, ...sections].join("\n\n")}\n`;
+  // Joined once, as a large vault's overview is megabytes long.
+  return ["# Active State", "", totals, ""].concat(...sections).join("\n");
 }
 
 const bullet = (item: Item): string => unbroken(`- **${item.id}**: ${describe(item)}`);
