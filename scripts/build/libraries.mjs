@@ -1,30 +1,18 @@
 // esbuild plugins that fit the libraries to this product. Check them when one of those libraries is upgraded.
 import { readFile } from "node:fs/promises";
-import { build } from "esbuild";
 import stopword from "stopword";
-
-/** A module with the same exports, none of which does anything. */
-async function idle(source) {
-  const { metafile } = await build({ stdin: { contents: source }, format: "esm", metafile: true, write: false });
-  return Object.values(metafile.outputs)[0]
-    .exports.map((name) => `export function ${name}() {}`)
-    .join("");
-}
-
-/** The same module, less what matches. */
-const without = (pattern) => (source) => {
-  if (source.search(pattern) < 0)
-    throw new Error(`A library no longer has ${pattern}. Update scripts/build/libraries.mjs.`);
-  return source.replace(pattern, "");
-};
+import { idle, inTurn, refusing, replacing, without } from "./stand-ins.mjs";
 
 /**
  * Parts that nothing here can reach, though the bundler cannot tell, and what stands in their place. Obsidian's start
  * waits while all of main.js is parsed.
  */
 const UNREACHED = {
-  // Zips are only read, without a password and without workers.
+  // Zips are only read, from one file, without a password and without workers.
   "@zip.js/zip.js/lib/(zip-core-writer|core/codec-worker-web|core/streams/(aes|zip)-crypto-stream).js": "",
+  "@zip.js/zip.js/lib/core/streams/zip-entry-stream.js": refusing("DeflateStream"),
+  "@zip.js/zip.js/lib/core/io.js": refusing("SplitDataReader SplitDataWriter"),
+
   // The SDK's telemetry is off.
   "@opentelemetry/api/": "",
   "@anthropic-ai/sdk/(lib/)?internal/tracing.mjs": idle,
@@ -32,20 +20,62 @@ const UNREACHED = {
   "@anthropic-ai/sdk/(lib/credentials/|core/credentials.mjs|internal/to-file.mjs)": "",
   // Its errors are told apart by status and `errorCode`, which need no class for each of some 200 codes.
   "@anthropic-ai/sdk/core/error-classes.mjs": "export const ERROR_CODE_CLASSES = new Map();",
-  // A diff is of one file, and is drawn line by line from templates that come compiled.
-  "diff2html/lib-esm/(file-list|side-by-side)-renderer.js": "",
-  "diff2html/lib-esm/diff2html-templates.js": without(/^\w+\["(file-summary|side-by-side)-[^]*?\n(?=\w)/gm),
+  // Its queries here hold only a limit and a cursor.
+  "@anthropic-ai/sdk/internal/utils/query.mjs": `export const stringifyQuery = (query) =>
+    String(new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined)));`,
+  // A reply's stream is read once, where it arrives.
+  "@anthropic-ai/sdk/core/streaming.mjs": refusing("fromReadableStream toReadableStream tee"),
+  "@anthropic-ai/sdk/lib/MessageStream.mjs": refusing("_fromReadableStream"),
+
+  // A diff comes as the lines of one text, which are drawn in order from templates that come compiled.
+  "diff2html/lib-esm/(diff-parser|(file-list|side-by-side)-renderer).js": "",
+  "diff2html/lib-esm/rematch.js": idle,
+  "diff2html/lib-esm/diff2html-templates.js": without(/^\w+\["(file-summary|side-by-side|icon-file)-[^]*?\n(?=\w)/gm),
   "@profoundlogic/hogan/lib/compiler.js": "module.exports = {};",
+
   // Of isomorphic-git only the object store is used.
   "(diff3|ignore|clean-git-ref|async-lock)/": "",
-  // It reads and writes no numbers but unsigned, big-endian ones of up to 32 bits.
+  // It reads and writes no base64, and no numbers but unsigned, big-endian ones of up to 32 bits.
+  "(base64-js|ieee754)/": "",
   "buffer/index.js$": without(
     /^(Buffer\.prototype\.\w+ =\n)?Buffer\.prototype\.(swap|(read|write)(Big|Float|Double|Int|UInt(\d*LE|BE)))\w* = .*\n(( .*)?\n)*\}\)?$|^E\(.*\n(( .*)?\n)*/gm,
   ),
-  // It compresses with the platform's stream, and would only fall back on this.
+  // It compresses with the platform's stream, and would only fall back on this. It inflates bytes to bytes.
   "pako/lib/deflate.js": 'export { zlibSync as deflate } from "fflate/browser";',
-  // A string schema's own methods are all deprecated, so the lint refuses them. Each would bring in a format's code.
-  "zod/v4/classic/schemas.js": without(/, \{\n(?<=^export const ZodString = .*\n( .*\n)*\}.*\n)( .*\n)*\}/m),
+  "pako/lib/utils/strings.js": "",
+
+  "zod/v4/classic/schemas.js": inTurn(
+    // A string schema's own methods are all deprecated, so the lint refuses them. Each would bring in a format's code.
+    without(/, \{\n(?<=^export const ZodString = .*\n( .*\n)*\}.*\n)( .*\n)*\}/m),
+    // No schema is built with these, and none encodes.
+    refusing(`and exactOptional exactPartial lowercase multipleOf nonoptional prefault readonly required safeExtend step
+      superRefine uppercase encode decode encodeAsync decodeAsync safeEncode safeDecode safeEncodeAsync safeDecodeAsync`),
+    // By way of the index, every helper would be kept.
+    replacing('import { util } from "../core/index.js"', 'import * as util from "../core/util.js"'),
+    replacing("core.util.", "util."),
+  ),
+  // No schema contains itself.
+  "zod/v4/core/memoizer.js": idle,
+  // A schema that `z.compile` cannot compile is still checked, only more slowly.
+  "zod/v4/core/compile.js": refusing(`generateBigIntCheck generateBigIntFormatCheck generateDateCheck generateFileCheck
+    generateIntersectionCheck generateLazyCheck generateMapCheck generateMimeTypeCheck generateMultipleOfCheck
+    generateNonOptionalCheck generatePropertiesChecks generatePropertyCheck generateSetCheck generateStringFormatCheck
+    generateTemplateLiteralCheck`),
+  // Structured outputs, which alone need JSON Schema, take none of these.
+  "zod/v4/core/json-schema-processors.js": refusing(
+    "fileProcessor intersectionProcessor recordProcessor tupleProcessor",
+  ),
+  "zod/v4/core/to-json-schema.js": refusing("foldIntersection"),
+
+  // YAML is read whole by its usual rules, and is changed by splicing the text.
+  "yaml/browser/dist/(schema/json/schema|parse/cst-visit).js": "",
+  "yaml/browser/dist/visit.js": refusing("visitAsync"),
+  "yaml/browser/dist/(doc/Document|nodes/Collection).js": refusing("addIn deleteIn getIn hasIn setIn"),
+
+  // Its enums' values are already written where they are used.
+  "jsonc-parser/lib/esm/(main|impl/scanner).js": without(/^\(function \(\w+\) \{\n( .*\n)*\}\)\(.*/gm),
+  "jsonc-parser/lib/esm/impl/string-intern.js": "",
+
   // Markdown is parsed, and never coloured.
   "@lezer/highlight/": `const none = () => undefined;
     export const tags = { special: none }, styleTags = () => none;

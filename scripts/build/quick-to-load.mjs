@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { minify } from "@swc/core";
 import { build } from "esbuild";
-import { withFunctionsAsValues, withShortWrappers } from "./reshape.mjs";
+import { withFunctionsAsValues, withPatternsAsCalls, withShortWrappers } from "./reshape.mjs";
 
 const MINIFY = { ecma: 2022, format: { asciiOnly: true, comments: "some" } };
 
@@ -14,7 +14,7 @@ async function chunksOf(options) {
     // Most can be inlined now, before a chunk's names are hoisted. Its statements must stay apart.
     const compress = { passes: 3, arrows: false, sequences: false };
     const { code } = await minify(text, { ...MINIFY, module: true, compress, mangle: false });
-    chunks.set(`./${basename(path)}`, withFunctionsAsValues(code));
+    chunks.set(`./${basename(path)}`, withPatternsAsCalls(withFunctionsAsValues(code)));
   }
   return chunks;
 }

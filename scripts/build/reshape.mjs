@@ -1,20 +1,22 @@
 // V8 skims code quickest in functions of a middle size. Each one at the top has a fixed cost, and a long one outgrows
 // the processor's cache.
-import { parse } from "acorn";
+import { recursive } from "acorn-walk";
+import { replaced, treeOf } from "./syntax.mjs";
 
 const PART_CHARACTERS = 20_000;
 
-const statementsOf = (code, sourceType) => parse(code, { ecmaVersion: 2022, sourceType }).body;
-
-/** The code with other text in the place of these nodes, which are in order. */
-function replaced(code, nodes, textFor) {
-  const pieces = nodes.map((node, at) => code.slice(nodes[at - 1]?.end, node.start) + textFor(node));
-  return pieces.join("") + code.slice(nodes.at(-1)?.end);
+/** V8 checks a literal's pattern as it skims. Outside a function it is made only once, so a call does as well. */
+export function withPatternsAsCalls(code) {
+  const literals = [];
+  const Literal = (node) => node.regex && literals.push(node);
+  recursive(treeOf(code), null, { Function() {}, Class() {}, Literal });
+  const asCall = ({ regex }) => ` /* @__PURE__ */ RegExp(${JSON.stringify(regex.pattern)}, "${regex.flags}")`;
+  return replaced(code, literals, asCall);
 }
 
 /** esbuild hoists a module's declared functions out of its wrapper, and leaves values inside. */
 export function withFunctionsAsValues(code) {
-  const declared = statementsOf(code, "module").filter(({ type }) => type === "FunctionDeclaration");
+  const declared = treeOf(code).body.filter(({ type }) => type === "FunctionDeclaration");
   const values = declared.map(
     ({ id, start, end }) => `var ${id.name} = ${code.slice(start, id.start)}${code.slice(id.end, end)};`,
   );
@@ -39,7 +41,7 @@ function inParts(code, statements) {
 
 /** Cuts the body of each of esbuild's module wrappers, whose variables are all hoisted, into functions that run in turn. */
 export function withShortWrappers(code) {
-  const variables = statementsOf(code, "script").flatMap(({ declarations = [] }) => declarations);
+  const variables = treeOf(code, "script").body.flatMap(({ declarations = [] }) => declarations);
   const hoisted = new Set(variables.filter(({ init }) => !init).map(({ id }) => id.name));
   const everywhere = countNames(code);
   // A variable that only one part uses, besides its declaration, is quicker to look up there.
