@@ -20,7 +20,7 @@ const UNREACHED = {
   "@anthropic-ai/sdk/(lib/credentials/|core/credentials.mjs|internal/to-file.mjs)": "",
   // Its errors are told apart by status and `errorCode`, which need no class for each of some 200 codes.
   "@anthropic-ai/sdk/core/error-classes.mjs": "export const ERROR_CODE_CLASSES = new Map();",
-  // Its queries here hold only a limit and a cursor.
+  // No query here holds a list or an object.
   "@anthropic-ai/sdk/internal/utils/query.mjs": `export const stringifyQuery = (query) =>
     String(new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined)));`,
   // A reply's stream is read once, where it arrives.
