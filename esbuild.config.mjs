@@ -53,7 +53,7 @@ const targets = {
     alias: { yaml: "./node_modules/yaml/browser/index.js" },
     // isomorphic-git then hashes at once, where it would send each small object to the thread pool and back.
     define: { "crypto.subtle": "undefined" },
-    target: "node20",
+    target: "node26",
     banner: {
       js: "#!/usr/bin/env node\nconst require = process.getBuiltinModule('module').createRequire(import.meta.url);",
     },

@@ -17,7 +17,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: 20
+          node-version: 26
       - name: The tag must be the manifest's version
         run: test "$(jq -r .version manifest.json)" = "$GITHUB_REF_NAME"
       - run: npm ci

@@ -1,7 +1,7 @@
 // esbuild plugins that fit the libraries to this product. Check them when one of those libraries is upgraded.
 import { readFile } from "node:fs/promises";
 import stopword from "stopword";
-import { idle, inTurn, refusing, replacing, without } from "./stand-ins.mjs";
+import { idle, inTurn, refusing, without } from "./stand-ins.mjs";
 
 /**
  * Parts that nothing here can reach, though the bundler cannot tell, and what stands in their place. Obsidian's start
@@ -50,9 +50,6 @@ const UNREACHED = {
     // No schema is built with these, and none encodes.
     refusing(`and exactOptional exactPartial lowercase multipleOf nonoptional prefault readonly required safeExtend step
       superRefine uppercase encode decode encodeAsync decodeAsync safeEncode safeDecode safeEncodeAsync safeDecodeAsync`),
-    // By way of the index, every helper would be kept.
-    replacing('import { util } from "../core/index.js"', 'import * as util from "../core/util.js"'),
-    replacing("core.util.", "util."),
   ),
   // No schema contains itself.
   "zod/v4/core/memoizer.js": idle,

@@ -13,13 +13,11 @@ export async function idle(source) {
     .join("");
 }
 
-export const replacing = (pattern, text) => (source) => {
-  const changed = source.replace(pattern, text);
+export const without = (pattern) => (source) => {
+  const changed = source.replace(pattern, "");
   if (changed === source) throw gone(pattern);
   return changed;
 };
-
-export const without = (pattern) => replacing(pattern, "");
 
 /** These functions, methods and classes throw when they are used. What only they need is then left out. */
 export const refusing = (words) => (source) => {

@@ -3,9 +3,6 @@ import * as fs from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import type { NoteFile, Store } from "../store";
 
-/** Runs a job and gives its outcome, thrown errors included, as a promise. */
-const attempt = <T>(job: () => T): Promise<T> => new Promise((resolve) => resolve(job()));
-
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
 function unlessMissing<T>(job: () => T): T | null {
@@ -43,26 +40,26 @@ export class FolderStore implements Store {
         }
       }
     };
-    return attempt(() => (isNewRoot(this.root), walk(""), notes));
+    return Promise.try(() => (isNewRoot(this.root), walk(""), notes));
   }
 
   read(path: string): Promise<string | null> {
-    return attempt(() => unlessMissing(() => fs.readFileSync(this.locate(path), "utf8")));
+    return Promise.try(() => unlessMissing(() => fs.readFileSync(this.locate(path), "utf8")));
   }
 
   readBytes(path: string): Promise<Uint8Array | null> {
-    return attempt(() => unlessMissing(() => fs.readFileSync(this.locate(path))));
+    return Promise.try(() => unlessMissing(() => fs.readFileSync(this.locate(path))));
   }
 
   stat(path: string): ReturnType<Store["stat"]> {
-    return attempt(() => {
+    return Promise.try(() => {
       const stats = unlessMissing(() => fs.statSync(this.locate(path), { throwIfNoEntry: false }));
       return stats ? { mtime: stats.mtimeMs, size: stats.size, isFolder: stats.isDirectory() } : null;
     });
   }
 
   list(folder: string): ReturnType<Store["list"]> {
-    return attempt(() => {
+    return Promise.try(() => {
       const entries = unlessMissing(() => fs.readdirSync(this.locate(folder), { withFileTypes: true })) ?? [];
       const names = (isFolder: boolean): string[] =>
         entries.filter((entry) => entry.isDirectory() === isFolder).map((entry) => entry.name);
@@ -71,7 +68,7 @@ export class FolderStore implements Store {
   }
 
   create(path: string, text: string): Promise<boolean> {
-    return attempt(() => {
+    return Promise.try(() => {
       const file = this.withParent(path);
       try {
         fs.writeFileSync(file, text, { flag: "wx" });
@@ -84,7 +81,7 @@ export class FolderStore implements Store {
   }
 
   update(path: string, change: (text: string) => string): Promise<string | null> {
-    return attempt(() => {
+    return Promise.try(() => {
       const file = unlessMissing(() => fs.realpathSync(this.locate(path)));
       if (file === null) return null;
       const before = fs.readFileSync(file, "utf8");
@@ -105,7 +102,7 @@ export class FolderStore implements Store {
 
   /** Uses the vault's own `.trash` folder, as Obsidian can. */
   trash(path: string): Promise<void> {
-    return attempt(() => {
+    return Promise.try(() => {
       const extension = extname(path);
       const stem = this.withParent(`.trash/${basename(path, extension)}`);
       let target = stem + extension;
@@ -115,18 +112,18 @@ export class FolderStore implements Store {
   }
 
   write(path: string, data: string | Uint8Array): Promise<void> {
-    return attempt(() => {
+    return Promise.try(() => {
       const written = unlessMissing(() => (fs.writeFileSync(this.locate(path), data), true));
       if (!written) fs.writeFileSync(this.withParent(path), data);
     });
   }
 
   remove(path: string): Promise<void> {
-    return attempt(() => fs.rmSync(this.locate(path), { recursive: true, force: true }));
+    return Promise.try(() => fs.rmSync(this.locate(path), { recursive: true, force: true }));
   }
 
   rename(from: string, to: string): Promise<void> {
-    return attempt(() => fs.renameSync(this.locate(from), this.withParent(to)));
+    return Promise.try(() => fs.renameSync(this.locate(from), this.withParent(to)));
   }
 
   private locate(path: string): string {

@@ -29,9 +29,8 @@ async function filesUnder(folder: string, name: string): Promise<ExportFile[]> {
   return files.flat();
 }
 
-/** Node 20's own `openAsBlob` gets the size of a file above 4 GB wrong. */
+/** Waiting on the thread pool for each chunk, as `openAsBlob` does, would add a tenth to a listing's time. */
 function diskFile(path: string, name: string, size: number): ExportFile {
-  // Waiting on the thread pool for each chunk would add a tenth to a listing's time.
   function read(start: number, end: number): ArrayBuffer {
     const descriptor = openSync(path, "r");
     try {

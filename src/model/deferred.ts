@@ -3,7 +3,7 @@ export interface Deferred<T> {
   resolve: (value: T | Promise<T>) => void;
 }
 
-/** `Promise.withResolvers`, which Node 20 and older phones lack. */
+/** `Promise.withResolvers`, which older phones lack. */
 export function deferred<T = void>(): Deferred<T> {
   let resolve!: Deferred<T>["resolve"];
   const promise = new Promise<T>((settle) => (resolve = settle));

@@ -1,5 +1,5 @@
 import { type App, type DataAdapter, normalizePath, type TFile } from "obsidian";
-import { messageOf } from "../errors";
+import { messageOf, UserError } from "../errors";
 import type { NoteFile, Store } from "../store";
 import { fileNameOf } from "../text/paths";
 import { saveTyping } from "./editors";
@@ -98,7 +98,10 @@ export class VaultStore implements Store {
   async trash(path: string): Promise<void> {
     await saveTyping(this.app, normalizePath(path));
     const note = this.noteAt(path);
-    return note ? this.app.fileManager.trashFile(note) : this.adapter.trashLocal(normalizePath(path));
+    if (!note) return this.adapter.trashLocal(normalizePath(path));
+    // Before 1.16, Obsidian's types promise no answer.
+    if ((await this.app.fileManager.trashFile(note)) === false)
+      throw new UserError(`Obsidian did not send ${path} to the trash. Delete it yourself, or try again.`);
   }
 
   write(path: string, data: string | Uint8Array): Promise<void> {

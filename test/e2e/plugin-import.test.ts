@@ -149,8 +149,8 @@ it("names a conversation that failed, and retries it", async () => {
 
 it("goes on when the modal is closed on a phone, with a way back", async () => {
   const { api, host } = await openWithApi({}, { mobile: true });
-  let release = () => {};
-  api.script({ agent: "plan", before: () => new Promise<void>((resolve) => (release = resolve)) });
+  const { promise: held, resolve: release } = Promise.withResolvers<void>();
+  api.script({ agent: "plan", before: () => held });
   await startAll(host, EXAMPLE.slice(0, 1));
   await button(host, "Run in background").click();
   await button(host, "Show progress").click();

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { UserError } from "../../src/errors";
 import { listConversations } from "../../src/exports/listing";
@@ -62,7 +62,7 @@ it("gives a clear error or the right text when any byte of a zip is changed", as
     const zip = await zipFile("export.zip", [shard("a")], level);
     const whole = await readAll(zip);
     await fc.assert(
-      fc.asyncProperty(fc.nat(zip.size - 1), fc.integer({ min: 1, max: 255 }), async (at, flip) => {
+      fc.property(fc.nat(zip.size - 1), fc.integer({ min: 1, max: 255 }), async (at, flip) => {
         const bytes = new Uint8Array(await zip.arrayBuffer());
         bytes[at] ^= flip;
         await readAll(new File([bytes], zip.name)).then(

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { UserError } from "../../src/errors";
 import { Scanner } from "../../src/exports/scanner";
@@ -31,8 +31,8 @@ function expected(bytes: Uint8Array) {
   return [parsed, parsed?.conversations, [parsed]].find(Array.isArray);
 }
 
-it("agrees with JSON.parse for any chunking of any document, and tells where each entry lies", () => {
-  fc.assert(
+it("agrees with JSON.parse for any chunking of any document, and tells where each entry lies", async () => {
+  await fc.assert(
     fc.property(documents, chunkSizes, (bytes, sizes) => {
       const entries = scan(bytes, sizes);
       expect(entries.map((entry) => entry.value)).toEqual(expected(bytes));
@@ -42,8 +42,8 @@ it("agrees with JSON.parse for any chunking of any document, and tells where eac
   );
 });
 
-it("reports a document that is cut anywhere as incomplete", () => {
-  fc.assert(
+it("reports a document that is cut anywhere as incomplete", async () => {
+  await fc.assert(
     fc.property(documents, fc.nat(), chunkSizes, (bytes, cut, sizes) => {
       expect(() => scan(bytes.subarray(0, 1 + (cut % (bytes.length - 1))), sizes)).toThrow(/incomplete/);
     }),
@@ -51,13 +51,13 @@ it("reports a document that is cut anywhere as incomplete", () => {
   );
 });
 
-it("refuses a corrupted document whenever JSON.parse does, and otherwise reads the same", () => {
+it("refuses a corrupted document whenever JSON.parse does, and otherwise reads the same", async () => {
   const byte = fc.oneof(fc.nat(255), fc.constantFrom(...Buffer.from('"\\[]{},')));
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(2), fc.array(byte, { maxLength: 2 })), {
     minLength: 1,
     maxLength: 3,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(documents, edits, chunkSizes, (whole, changes, sizes) => {
       const list = [...whole];
       for (const [at, removed, added] of changes) list.splice(at % (list.length + 1), removed, ...added);
@@ -75,7 +75,7 @@ it("refuses a corrupted document whenever JSON.parse does, and otherwise reads t
   );
 });
 
-it("reads messages by id as JSON.parse does, whatever keys are repeated", () => {
+it("reads messages by id as JSON.parse does, whatever keys are repeated", async () => {
   const member = fc.tuple(
     fc.constantFrom("a", ...ids),
     fc.oneof(
@@ -84,7 +84,7 @@ it("reads messages by id as JSON.parse does, whatever keys are repeated", () => 
     ),
   );
   const members = fc.array(member).map((all) => all.map(([id, node]) => `"${id}": ${JSON.stringify(node)}`).join());
-  fc.assert(
+  await fc.assert(
     fc.property(members, members, (shadowed, mapping) => {
       const bytes = Buffer.from(`[{"x":{${shadowed}},"mapping":{${mapping}},"x":[[5]]},{"mapping":{${mapping}}}]`);
       const listed = ({ mapping, x }) => [x, mapping instanceof Map ? Object.fromEntries(mapping) : mapping];

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { FolderStore } from "../../src/cli/folder-store";
 import { Audit } from "../../src/history/audit";
@@ -96,7 +96,7 @@ it("gives git the same bytes back, whatever changed from one version to the next
   const edit = fc.tuple(fc.nat(), fc.nat(300), fc.uint8Array({ maxLength: 400, size: "max" }));
   const start = fc.oneof(fc.uint8Array({ maxLength: 200, size: "max" }), fc.constantFrom(long, new Uint8Array(70_000)));
   await fc.assert(
-    fc.asyncProperty(start, fc.array(edit, { minLength: 1, maxLength: 4 }), async (first, edits) => {
+    fc.property(start, fc.array(edit, { minLength: 1, maxLength: 4 }), async (first, edits) => {
       const versions = [first, new Uint8Array(), first];
       for (const [place, removed, added] of edits) {
         const [last, at] = [versions.at(-1)!, place % (versions.at(-1)!.length + 1)];

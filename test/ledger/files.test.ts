@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { ledgerFiles, LOG, readLedgerFiles, SNAPSHOT } from "../../src/ledger/files";
 import { replay } from "../../src/ledger/reconcile";
@@ -6,8 +6,8 @@ import { anyDeltas, batch, decision } from "./support";
 
 const files = ledgerFiles([batch([decision("d-1", "Take the train"), decision("d-2", "Stay in Baixa")])]);
 
-it("writes a log that replays to the snapshot, and that only grows", () => {
-  fc.assert(
+it("writes a log that replays to the snapshot, and that only grows", async () => {
+  await fc.assert(
     fc.property(anyDeltas, anyDeltas, (first, second) => {
       const both = ledgerFiles([batch(first), batch(second)]);
       expect(both[LOG].startsWith(ledgerFiles([batch(first)])[LOG])).toBe(true);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { memoryFile, suggestMemory } from "../../src/ledger/memory";
@@ -13,8 +13,8 @@ const trip = replay([
   delta("constraint_added", { id: "c-3", summary: "No stairs", hard: true }, 5, JUNE),
 ]);
 
-it("keeps the working set within any budget, in whole lines", () => {
-  fc.assert(
+it("keeps the working set within any budget, in whole lines", async () => {
+  await fc.assert(
     fc.property(anyDeltas, fc.nat(600), (deltas, budget) => {
       const ledger = replay(deltas);
       const full = workingSet(ledger, Infinity).text;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { isOpen } from "../../src/ledger/item";
 import { replay } from "../../src/ledger/reconcile";
@@ -41,8 +41,8 @@ it("logs each delta with its own number and the status that it left", () => {
   expect(items).toMatchObject([{ summary: "Call → Called", sourceTurns: [{ turnId: "t-1" }, { turnId: "t-3" }] }]);
 });
 
-it("is the same without the deltas that it rejected, and leaves its input alone", () => {
-  fc.assert(
+it("is the same without the deltas that it rejected, and leaves its input alone", async () => {
+  await fc.assert(
     fc.property(anyDeltas, (deltas) => {
       const before = JSON.stringify(deltas);
       const { items, deltaLog, seq } = replay(deltas);
@@ -53,8 +53,8 @@ it("is the same without the deltas that it rejected, and leaves its input alone"
   );
 });
 
-it("never loses an item, changes its kind, revives it, or lets one in without a turn", () => {
-  fc.assert(
+it("never loses an item, changes its kind, revives it, or lets one in without a turn", async () => {
+  await fc.assert(
     fc.property(anyDeltas, fc.nat(30), (deltas, cut) => {
       const later = replay(deltas).items;
       for (const item of replay(deltas.slice(0, cut)).items) {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import type { Delta } from "../../src/ledger/delta";
 import { applySourceChange, emptySourceNote } from "../../src/wiki/source-note";
 import { emptyRecord } from "../../src/wiki/source-record";

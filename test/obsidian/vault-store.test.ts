@@ -181,6 +181,16 @@ describe("the store over Obsidian's vault", () => {
     expect(paths).toEqual(["Moved/a.md", "Wiki/b.md"]);
   });
 
+  it("fails to trash a note only when Obsidian answers that it is not removed", async () => {
+    const { use } = await inObsidian({ files: { "a.md": "" } });
+    const outcomes = await use(async (store, { fileManager }) => {
+      const answers = [false, undefined];
+      fileManager.trashFile = async () => answers.shift();
+      return [await store.trash("a.md").catch(({ message }) => message), await store.trash("a.md")];
+    });
+    expect(outcomes).toEqual([expect.stringContaining("did not send a.md to the trash"), undefined]);
+  });
+
   it("reports a full disk, and never takes it for a taken or missing path", async () => {
     const { host, vault, use } = await inObsidian({ mobile: true, files: { "a.md": "", ".b": "" } });
     mkdirSync(join(vault, "dir"));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { UserError } from "../../src/errors";
 import { check, merge } from "../support/check";
@@ -40,7 +40,7 @@ const STEPS: Record<string, (vault: TestVault, n: number) => unknown> = {
 it("stays sound through imports, reviews, merges and reversals in any order, and can be emptied again", async () => {
   const steps = fc.array(fc.tuple(fc.constantFrom(...Object.keys(STEPS)), fc.nat(13)), { minLength: 4, maxLength: 9 });
   await fc.assert(
-    fc.asyncProperty(steps, fc.boolean(), async (order, byUndo) => {
+    fc.property(steps, fc.boolean(), async (order, byUndo) => {
       const vault = new TestVault();
       const nothingToDo = (error: unknown) => {
         if (!(error instanceof UserError && /no import to undo|source note/.test(error.message))) throw error;

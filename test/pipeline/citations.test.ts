@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import type { DraftedPage } from "../../src/agents/editor/editor";
 import { mergePages } from "../../src/pipeline/check/merge";
@@ -143,7 +143,7 @@ it("keeps each chat's citations through imports, merges and reversals in any ord
   );
   const steps = fc.array(step, { maxLength: 12, size: "max" });
   await fc.assert(
-    fc.asyncProperty(steps, (some) => play([...some, ...some.map((): Step => ["undo"])])),
+    fc.property(steps, (some) => play([...some, ...some.map((): Step => ["undo"])])),
     { numRuns: 25 },
   );
 });

@@ -155,8 +155,7 @@ describe("research", () => {
   it("has its first turn's cost in its log while the second is under way", async () => {
     const { vault, path, review } = await imported();
     const log = () => vault.json(vault.files("InsightMesh/.logs/runs").at(-1));
-    let release = () => {};
-    const held = new Promise<void>((resolve) => (release = resolve));
+    const { promise: held, resolve: release } = Promise.withResolvers<void>();
     mock.api.script(
       { agent: "search", content: searched("rye", [MILL]), stopReason: "pause_turn", searches: 1 },
       { agent: "search", before: () => held },

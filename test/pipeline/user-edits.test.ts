@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { basename, dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { chat, june, march, STARTER, tyres, type Pair } from "../support/chats";
@@ -216,7 +216,7 @@ describe("in any order of imports, undos and edits", () => {
 
   it("keeps every byte that the user wrote, leaves deleted text deleted, and lets no citation dangle", async () => {
     await fc.assert(
-      fc.asyncProperty(fc.array(step, { minLength: 3, maxLength: 7 }), async (steps) => {
+      fc.property(fc.array(step, { minLength: 3, maxLength: 7 }), async (steps) => {
         const { api } = mock;
         const vault = new TestVault();
         const user = new User(vault);

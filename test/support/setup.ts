@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import "./loopback-only.cjs";
 
 // The SDK reads credentials and headers from the environment. No test may see the real ones.

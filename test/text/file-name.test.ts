@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { foldName, idName, noteName } from "../../src/text/file-name";
 
@@ -21,14 +21,14 @@ describe("file names", () => {
     ["???", "Untitled"],
   ])("names %j %j", (title, name) => expect(noteName(title)).toBe(name));
 
-  it("gives any title a short name that is legal everywhere", () => {
+  it("gives any title a short name that is legal everywhere", async () => {
     const property = fc.property(awkward, (title) => {
       const name = noteName(title);
       expect(name).not.toMatch(ILLEGAL);
       expect(name).toBe(name.normalize("NFC"));
       expect(Buffer.byteLength(name)).toBeLessThanOrEqual(121);
     });
-    fc.assert(property, { numRuns: 2000 });
+    await fc.assert(property, { numRuns: 2000 });
   });
 
   it("folds the names that a disk takes for one", () => {
@@ -37,7 +37,7 @@ describe("file names", () => {
     expect(foldName("Cafe")).not.toBe(foldName("Café"));
   });
 
-  it("keeps ordinary ids, and makes the others safe and distinct", () => {
+  it("keeps ordinary ids, and makes the others safe and distinct", async () => {
     const ordinary = ["3f6c1a52-8d47-4b9e", "_flat", "_flat-k3f9abc", "0"];
     expect([...ordinary, "a/b:c"].map(idName)).toEqual([...ordinary, "a-b-c"]);
     const ids = [
@@ -55,7 +55,7 @@ describe("file names", () => {
       idName("Abc"),
     ];
     expect(new Set(ids.map((id) => foldName(idName(id)))).size).toBe(ids.length);
-    fc.assert(
+    await fc.assert(
       fc.property(awkward, (id) => !ILLEGAL.test(idName(id)) && idName(id).length <= 100),
       { numRuns: 1000 },
     );

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import footnote from "markdown-it-footnote";
 import { describe, expect, it } from "vitest";
@@ -136,28 +136,28 @@ describe("inertMarkdown", () => {
     }
   });
 
-  it("makes any mix of marks inert", () => {
-    fc.assert(
+  it("makes any mix of marks inert", async () => {
+    await fc.assert(
       fc.property(awkwardText, (text) => expectInert(inertMarkdown(text))),
       { numRuns },
     );
   });
 
-  it("lets a citation follow a final paragraph", () => {
+  it("lets a citation follow a final paragraph", async () => {
     const property = fc.property(awkwardText, (text) => {
       const inert = inertMarkdown(text);
       fc.pre(blockSpans(inert).at(-1)?.type === "Paragraph");
       expect(renderer.render(`${inert}[^k3f9abc]\n\n[^k3f9abc]: Source`)).toContain('class="footnote-ref"');
     });
-    fc.assert(property, { numRuns });
+    await fc.assert(property, { numRuns });
   });
 
-  it("shows code with a Templater tag exactly as it was", () => {
+  it("shows code with a Templater tag exactly as it was", async () => {
     const property = fc.property(fc.string(), (tail) => {
       const code = `<% a %>\n\n  ${tail}.`;
       expect(plainText(inertMarkdown(`~~~~~~~~~~~~\n${code}\n~~~~~~~~~~~~`))).toBe(code);
     });
-    fc.assert(property);
+    await fc.assert(property);
   });
 
   it.each(["> ", "- ", "[", "*a ", "]", "`a``", "\\(", "$a ", "<!--", "[a](", "http://a(", " ", "\\[\n"])(
@@ -167,7 +167,7 @@ describe("inertMarkdown", () => {
 });
 
 describe("plain text", () => {
-  it("becomes one inert line that reads the same", () => {
+  it("becomes one inert line that reads the same", async () => {
     const property = fc.property(awkwardText, (text) => {
       const line = inertLine(text);
       expect(line).not.toContain("\n");
@@ -176,12 +176,12 @@ describe("plain text", () => {
       fc.pre(!/www\.|https:/.test(text));
       expect(plainText(line)).toBe(text.replaceAll("\0", "").replace(/\s+/g, " ").trim());
     });
-    fc.assert(property, { numRuns });
+    await fc.assert(property, { numRuns });
   });
 
-  it("becomes a label that cannot leave its link", () => {
+  it("becomes a label that cannot leave its link", async () => {
     expect(linkLabel("C# vs. F#: [a|b]\n<% c %>")).toBe("C# vs. F#: (a¦b) ‹% c %›");
-    fc.assert(fc.property(awkwardText, (text) => !/[[\]|<`\\\n]|%%|^$/.test(linkLabel(text))));
+    await fc.assert(fc.property(awkwardText, (text) => !/[[\]|<`\\\n]|%%|^$/.test(linkLabel(text))));
   });
 
   it("is what a reader sees of Markdown", () => {

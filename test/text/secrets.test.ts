@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { maskSecrets } from "../../src/text/secrets";
 
@@ -53,12 +53,12 @@ describe("maskSecrets", () => {
 
   it.each(ORDINARY)("leaves %j alone", (text) => expect(maskSecrets(text)).toBe(text));
 
-  it("changes nothing the second time", () => {
+  it("changes nothing the second time", async () => {
     const lines = fc.array(fc.constantFrom(...SECRETS.map(([text]) => text), ...ORDINARY));
     const property = fc.property(lines, fc.constantFrom(" ", "\n", "", ","), (parts, between) => {
       const masked = maskSecrets(parts.join(between));
       expect(maskSecrets(masked)).toBe(masked);
     });
-    fc.assert(property, { numRuns: 1000 });
+    await fc.assert(property, { numRuns: 1000 });
   });
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { sentences, stem, terms, words } from "../../src/text/words";
 
@@ -26,10 +26,10 @@ it("drops the stop words of the text's own language only", () => {
   expect(terms("Le lait est dans la tasse, et il est chaud")).toEqual(["lait", "tasse", "chaud"].map(stem));
 });
 
-it("ends sentences where Unicode's rules do, except right after an ASCII mark", () => {
+it("ends sentences where Unicode's rules do, except right after an ASCII mark", async () => {
   const segmenter = new Intl.Segmenter("en", { granularity: "sentence" });
   const unit = fc.constantFrom("x1", ..."aA,.!?。․؟ \t\n\r\u2029)é語🙂", ". ", "! A", ". A", "\r\n");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string({ unit, maxLength: 30 }), (text) => {
       const standard = Array.from(segmenter.segment(text), ({ segment }) => segment);
       const joined = standard.reduce(
@@ -51,8 +51,8 @@ it("ends no sentence at an abbreviation, a list's number or a mark in an address
   ]);
 });
 
-it("loses no character when it cuts sentences", () => {
-  fc.assert(
+it("loses no character when it cuts sentences", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: "grapheme" }), fc.integer({ min: 1, max: 200 }), (text, times) => {
       expect(sentences(text.repeat(times)).join("")).toBe(text.repeat(times));
     }),

@@ -1,13 +1,13 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { readProperties, splitNote, withProperties } from "../../src/wiki/frontmatter";
 
-it("reads back any title exactly, and never writes a Templater tag", () => {
+it("reads back any title exactly, and never writes a Templater tag", async () => {
   const piece = fc.oneof(
     fc.string({ unit: "grapheme" }),
     fc.constantFrom("<%", "\n", "---", ": ", " #", '"', "[", ",", "null", "12"),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(piece).map((pieces) => pieces.join("")),
       (title) => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { hashOf } from "../../src/wiki/page/blocks";
 import { PageText } from "../../src/wiki/page/page-text";
@@ -36,12 +36,12 @@ const statements = fc.constantFrom(
   "- a\n  ```\n  b\n  ```",
 );
 
-it("gives back every byte of a page that no edit touches", () => {
-  fc.assert(fc.property(pages, (text) => new PageText(text).toString() === text));
+it("gives back every byte of a page that no edit touches", async () => {
+  await fc.assert(fc.property(pages, (text) => new PageText(text).toString() === text));
 });
 
-it("finds an added block again whatever stands around it, and leaves the other blocks as they were", () => {
-  fc.assert(
+it("finds an added block again whatever stands around it, and leaves the other blocks as they were", async () => {
+  await fc.assert(
     fc.property(pages, statements, fc.constantFrom("", "Feeding", "Storage"), (original, text, section) => {
       const page = new PageText(original);
       fc.pre(!page.endsOpen);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { checkedAnswer, MARK, spellMarks, withNotice } from "../../../src/agents/ask/cited-answer";
 
@@ -39,7 +39,7 @@ describe("a model's answer", () => {
     expect(shown("Cold.[^1] Wet[^", true)).toBe("Cold.[1] Wet");
   });
 
-  it("never shows a number that leads nowhere", () => {
+  it("never shows a number that leads nowhere", async () => {
     const piece = fc.constantFrom(
       "[^1]",
       "[^2]",
@@ -56,7 +56,7 @@ describe("a model's answer", () => {
       "- ",
       "| ",
     );
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(piece), fc.boolean(), (pieces, growing) => {
         const { markdown, citations } = checkedAnswer(pieces.join(""), given, { growing });
         for (const [, label] of markdown.matchAll(MARK))

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { DRAFT_TOKENS, FULL_PAGE_CHARS } from "../../../src/agents/engine";
 import { Historian } from "../../../src/agents/historian/historian";
@@ -132,7 +132,7 @@ it("decides the same whatever pages came and went before", async () => {
   });
   const subjects = fc.array(keywords, { minLength: 1, maxLength: 12 });
   await fc.assert(
-    fc.asyncProperty(subjects, subjects, subjects, async (kept, gone, asked) => {
+    fc.property(subjects, subjects, subjects, async (kept, gone, asked) => {
       const pagesOf = (lists, mark) => lists.map((list, n) => page(mark + n, list[0], list.join(" ")));
       const [pages, topics] = [pagesOf(kept, "k"), asked.map((list) => topic(list[0], list.join(" ")))];
       const historian = new Historian();

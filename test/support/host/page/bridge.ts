@@ -9,8 +9,7 @@ let lastId = 0;
 
 export const connected = new Promise((resolve) => (socket.onopen = resolve));
 
-let release: (listener: (changes: Change[]) => void) => void;
-const changeListener = new Promise<(changes: Change[]) => void>((resolve) => (release = resolve));
+const { promise: changeListener, resolve: release } = Promise.withResolvers<(changes: Change[]) => void>();
 
 /** Changes that other programs made before this call are kept for it. */
 export const onOutsideChanges = (listener: (changes: Change[]) => void) => release(listener);

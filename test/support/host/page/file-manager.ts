@@ -47,8 +47,9 @@ export class FileManager extends declared<api.FileManager>() {
     }
   }
 
-  trashFile(file: api.TAbstractFile) {
-    return this.#app.vault.trash(file);
+  async trashFile(file: api.TAbstractFile) {
+    await this.#app.vault.trash(file);
+    return true;
   }
 
   generateMarkdownLink(file: api.TFile, sourcePath: string, subpath = "", alias = "") {
