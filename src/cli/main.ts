@@ -1,7 +1,7 @@
 // Commands only declare their flags here and load their code when they run, which keeps start-up short.
 import { Command } from "commander";
 import { description, version } from "../../manifest.json";
-import { breatheEvery } from "../breathe";
+import { setPace } from "../breathe";
 import { messageOf, RunStopped, UserError } from "../errors";
 import { askCommand } from "./commands/ask";
 import { batchCommand, estimateCommand } from "./commands/batch";
@@ -14,6 +14,7 @@ import { showCommand } from "./commands/show";
 import { ledgerCommands } from "./commands/ledger";
 import { undoCommand, withdrawCommand } from "./commands/undo";
 import { CANCELLED, printNotice } from "./output";
+import { pace } from "./pace";
 
 const FIRST_STEPS = `
 To begin:
@@ -61,7 +62,6 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on("error", () => undefined);
 
-// Only Ctrl-C and the lock's beat wait for a turn here, and each turn costs half a millisecond.
-breatheEvery(50);
+setPace(pace);
 
 program.parseAsync().catch(fail);

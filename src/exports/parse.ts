@@ -16,7 +16,7 @@ interface Part {
 /**
  * Parses the JSON value that lies at `offset` in a file. `borders` may give the start and end in the file of every
  * object and array two levels inside it. In a conversation those are the messages, and parsing them one by one takes
- * a third less time: the strings stay small, and one accent no longer slows the decoding of all that follows it.
+ * less time and memory: the strings stay small, and one accent does not slow the decoding of all that follows it.
  */
 export function parseBytes(name: string, bytes: Uint8Array, offset: number, borders: number[] = []): unknown {
   try {
