@@ -1,5 +1,5 @@
 import { execFile, execFileSync, type ChildProcess } from "node:child_process";
-import { cpSync, createReadStream, createWriteStream, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, createReadStream, createWriteStream, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable, Writable } from "node:stream";
 import { promisify } from "node:util";
@@ -20,15 +20,13 @@ export interface Measured {
 /** Runs Node with these arguments. The process reports its own peak memory as it ends. */
 export function measureNode(...args: string[]): Promise<Measured> & { child: ChildProcess } {
   const folder = scratchFolder();
-  const [probe, peak] = [join(folder, "probe.cjs"), join(folder, "peak")];
-  const save = `require("fs").writeFileSync(${JSON.stringify(peak)}, String(process.resourceUsage().maxRSS))`;
-  writeFileSync(probe, `process.on("exit", () => ${save});`);
+  const probe = join(REPOSITORY, "bench/peak-memory.cjs");
   const options = { cwd: folder, maxBuffer: 2 ** 28, env: { PATH: process.env.PATH, ANTHROPIC_API_KEY: KEY } };
   const start = performance.now();
   const running = promisify(execFile)(process.execPath, ["--require", probe, ...args], options);
   const measured = running.then(({ stdout }) => ({
     ms: performance.now() - start,
-    peakMiB: Number(readFileSync(peak, "utf8")) / 1024,
+    peakMiB: Number(readFileSync(join(folder, "peak"), "utf8")) / 1024,
     stdout,
   }));
   return Object.assign(measured, { child: running.child });
