@@ -3,6 +3,9 @@ import * as z from "zod";
 /** Past this, one more occurrence says nothing. A note's number and a term's count share one small integer. */
 const MAX_COUNT = 31;
 const SLOTS = MAX_COUNT + 1;
+const SPACE = 0x20;
+/** Keeps a hash a small integer. */
+const HASH_MASK = 2 ** 30 - 1;
 
 /** A note's terms: those that occur once, then those that occur twice, and so on, each group joined by spaces. */
 export const termListSchema = z.array(z.string());
@@ -21,12 +24,18 @@ export interface IndexedNote {
   length: number;
 }
 
+interface KnownTerm {
+  term: string;
+  postings: number[];
+}
+
 /** Which notes hold each term, and how often. */
 export class TermIndex {
   /** A note that has changed leaves a hole, so no posting is ever searched for. */
   private readonly numbered: (IndexedNote | undefined)[] = [];
   private readonly numbers = new Map<string, number>();
   private readonly postings = new Map<string, number[]>();
+  private readonly lastByHash = new Map<number, KnownTerm>();
   private readonly byInitial = new Map<string, string[]>();
 
   get size(): number {
@@ -41,9 +50,11 @@ export class TermIndex {
     const number = this.numbered.push(note) - 1;
     this.numbers.set(path, number);
     list.forEach((group, position) => {
-      for (const term of group ? group.split(" ") : []) {
-        (this.postings.get(term) ?? this.addTerm(term)).push(number * SLOTS + position + 1);
+      for (let start = 0; start < group.length;) {
+        const { term, postings } = this.termAt(group, start);
+        postings.push(number * SLOTS + position + 1);
         note.length += position + 1;
+        start += term.length + 1;
       }
     });
   }
@@ -78,6 +89,20 @@ export class TermIndex {
     const number = this.numbers.get(path);
     if (number !== undefined) this.numbered[number] = undefined;
     this.numbers.delete(path);
+  }
+
+  /** Cutting a string out for each of millions of occurrences, and looking that up, takes twice as long. */
+  private termAt(group: string, start: number): KnownTerm {
+    let hash = 0;
+    let end = start;
+    for (; end < group.length && group.charCodeAt(end) !== SPACE; end++)
+      hash = (Math.imul(hash, 31) + group.charCodeAt(end)) & HASH_MASK;
+    const known = this.lastByHash.get(hash);
+    if (known?.term.length === end - start && group.startsWith(known.term, start)) return known;
+    const term = group.slice(start, end);
+    const found = { term, postings: this.postings.get(term) ?? this.addTerm(term) };
+    this.lastByHash.set(hash, found);
+    return found;
   }
 
   private addTerm(term: string): number[] {
