@@ -1,6 +1,6 @@
 import { describeReversal } from "../pipeline/describe";
 import { recover } from "../pipeline/session";
-import { lastRun, previewTakeBack, takeBack, type Reversal } from "../pipeline/undo";
+import { lastRun, previewTakeBack, runToUndo, takeBack, type Reversal, type Target } from "../pipeline/undo";
 import type { UndoFlags } from "./commands/undo";
 import { printNotice, printResult } from "./output";
 import { prompt } from "./prompt";
@@ -19,8 +19,12 @@ function report(verb: string, reversal: Reversal): string {
 export async function reverse(conversationId: string | undefined, flags: UndoFlags): Promise<void> {
   const wiki = await openWiki(flags.vault, { writes: !flags.dryRun });
   const controls = processControls();
-  if (!flags.dryRun) await recover(wiki, controls);
-  const target = conversationId === undefined ? lastRun(wiki) : { conversationId };
+  let target: Target;
+  if (conversationId === undefined) target = flags.dryRun ? lastRun(wiki) : await runToUndo(wiki, controls);
+  else {
+    if (!flags.dryRun) await recover(wiki, controls);
+    target = { conversationId };
+  }
   const preview = await previewTakeBack(wiki, target);
   if (flags.dryRun) return printResult(flags, preview, () => report("Would take back", preview));
   if (process.stdin.isTTY && !flags.yes) {

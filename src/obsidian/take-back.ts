@@ -3,7 +3,7 @@ import { UserError } from "../errors";
 import { matcher } from "../exports/search";
 import { describeReversal } from "../pipeline/describe";
 import { recover } from "../pipeline/session";
-import { lastRun, previewTakeBack, takeBack, type Target } from "../pipeline/undo";
+import { previewTakeBack, runToUndo, takeBack, type Target } from "../pipeline/undo";
 import { stemOf } from "../text/paths";
 import { isReview } from "../wiki/origin";
 import type { SourceRecord } from "../wiki/source-record";
@@ -28,7 +28,7 @@ async function settledWiki(context: Context): Promise<Wiki> {
 }
 
 export async function undoLastImport(context: Context): Promise<void> {
-  await confirmTakeBack(context, lastRun(await settledWiki(context)));
+  await confirmTakeBack(context, await runToUndo(await context.wiki(), context.controls));
 }
 
 export async function withdrawConversation(context: Context): Promise<void> {

@@ -11,10 +11,10 @@ import { reinstate, retire } from "../wiki/take-back";
 import type { Wiki } from "../wiki/wiki";
 import type { Files } from "./commits";
 import { cursorText } from "./cursors";
-import { transact, writeIndex } from "./journal";
+import { hasJournal, transact, writeIndex } from "./journal";
 import { ledgerWrites } from "./ledger-files";
 import { Queue } from "./queue";
-import { withSession, type Controls } from "./session";
+import { recover, withSession, type Controls } from "./session";
 import { storedWave, wavePath } from "./wave";
 import { forget, sessionLogRemovals, staleSnapshotRemovals, unknownConversation, warnOfRemains } from "./withdrawal";
 
@@ -36,6 +36,16 @@ export function lastRun({ catalog }: Wiki): Target {
   const [latest] = runs.sort(([, a], [, b]) => b.localeCompare(a));
   if (!latest) throw new UserError("There is no import to undo.");
   return { run: latest[0] };
+}
+
+/** Finishes earlier work first. That may be an undo, and trying one again must not take back a second run. */
+export async function runToUndo(wiki: Wiki, controls: Controls): Promise<Target> {
+  const wasCutShort = await hasJournal(wiki);
+  await recover(wiki, controls);
+  if (!wasCutShort) return lastRun(wiki);
+  throw new UserError(
+    "A change that was cut short is now settled, and nothing else was taken back. If that was an undo, see whether it is done before you undo again.",
+  );
 }
 
 function conversationsOf({ catalog }: Wiki, target: Target): string[] {

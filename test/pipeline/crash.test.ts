@@ -78,6 +78,21 @@ it("finishes an undo that is stopped at any write", async () => {
   });
 });
 
+it("never takes back a second import when an undo that failed is tried again", async () => {
+  for (let at = 1; ; at++) {
+    const vault = new TestVault();
+    await vault.import([march()]);
+    await vault.import([tyres()]);
+    const store = new FaultyStore(vault.store, { at, code: "ENOSPC", once: true });
+    await vault
+      .undo(store)
+      .catch(() => vault.undo())
+      .catch(({ message }) => expect(message).toContain("nothing else was taken back"));
+    expect(vault.pages(), `failed at ${store.writes[at - 1]}`).toContain("InsightMesh/Rye starter.md");
+    if (!store.struck) return expect(at).toBeGreaterThan(10);
+  }
+});
+
 it("never takes a limited run that was stopped at its very end for the next one", async () => {
   const input = exportFile([march()]);
   for (let at = 1; ; at++) {

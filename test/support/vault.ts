@@ -13,7 +13,7 @@ import { reviewPage } from "../../src/pipeline/review/one-page";
 import { selectConversations, type ImportOptions } from "../../src/pipeline/selection";
 import { recover } from "../../src/pipeline/session";
 import type { ImportControls } from "../../src/pipeline/tally";
-import { lastRun, takeBack } from "../../src/pipeline/undo";
+import { runToUndo, takeBack } from "../../src/pipeline/undo";
 import type { Store } from "../../src/store";
 import { findPage } from "../../src/wiki/find-page";
 import { Wiki } from "../../src/wiki/wiki";
@@ -88,8 +88,7 @@ export class TestVault {
 
   async undo(store: Store = this.store) {
     const wiki = await Wiki.open(store);
-    await recover(wiki, CONTROLS);
-    return takeBack(wiki, lastRun(wiki), CONTROLS);
+    return takeBack(wiki, await runToUndo(wiki, CONTROLS), CONTROLS);
   }
 
   async withdraw(conversationId: string, onWarning?: (message: string) => void) {
